@@ -4,8 +4,7 @@ from pathlib import Path
 
 import click
 
-from praat_capt import alignment, aspiration
-from praat_capt.aspiration.records import ASPIRATED, UNASPIRATED
+from praat_capt import alignment
 from praat_capt.errors import CaptError
 from praat_capt.evaluation import scores
 from praat_capt.evaluation.tokens import Token
@@ -14,6 +13,8 @@ from praat_capt.inference.catalogue import shipped_names
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks import aspiration
+from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
 
 
 def first_stop(recording: Recording, word: str, models: list[str]) -> dict[str, str | None]:

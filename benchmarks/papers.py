@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 import numpy as np
 
-from praat_capt.aspiration.records import ASPIRATED, UNASPIRATED
 from praat_capt.evaluation import metrics, scores
 from praat_capt.evaluation.agreement import cohen_kappa
 from praat_capt.evaluation.tokens import Token, grouped
@@ -15,6 +14,7 @@ from praat_capt.inference.catalogue import SHIPPED
 from praat_capt.inference.models import load_model
 from praat_capt.phones import HILLENBRAND_VOWELS, THESIS_VOWELS
 from praat_capt.settings import TASKS, Settings
+from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
 from praat_capt.training.corpora.manifest import read_manifest
 from praat_capt.training.papers.corpus_tokens import by_speaker, measured, with_learner_levels
 

@@ -15,8 +15,8 @@ from praat_capt.errors import CaptError
 from praat_capt.evaluation import metrics
 from praat_capt.inference.catalogue import model_path
 from praat_capt.pipeline.result import SpeakerResult
-from praat_capt.proficiency.records import UTTERANCE_SCORES
 from praat_capt.recording import SAMPLING_RATE
+from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
 from praat_capt.training.corpora.layouts import paired
 from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
 

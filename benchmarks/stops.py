@@ -9,13 +9,13 @@ import click
 import numpy as np
 import parselmouth
 
-from praat_capt import aspiration
-from praat_capt.aspiration.records import ASPIRATED, PREVOICED, Stop
 from praat_capt.evaluation.metrics import accuracy, best_constant, bootstrap, macro_recall
 from praat_capt.inference.catalogue import model_path
 from praat_capt.intervals import Interval
 from praat_capt.recording import SAMPLING_RATE, Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks import aspiration
+from praat_capt.tasks.aspiration.records import ASPIRATED, PREVOICED, Stop
 from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
 from praat_capt.training.corpora.speech import transcription
 from praat_capt.training.stops.marked import MarkedStop, read_marked

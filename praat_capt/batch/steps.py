@@ -23,8 +23,8 @@ from praat_capt.pipeline.result import Result
 from praat_capt.pipeline.steps import draft_of
 from praat_capt.pipeline.takes import Reader
 from praat_capt.settings import Settings
+from praat_capt.tasks.vowels import VowelResult
 from praat_capt.textgrid import grid_bytes
-from praat_capt.vowels import VowelResult
 
 
 @dataclass(frozen=True)

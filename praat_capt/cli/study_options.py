@@ -14,8 +14,8 @@ from praat_capt.cli.options import with_options
 from praat_capt.errors import UsageError
 from praat_capt.evaluation.labelling import Labelling, Need
 from praat_capt.evaluation.ratings import Ratings
-from praat_capt.proficiency.paper_features import SEGMENT_LENGTHS_S
 from praat_capt.settings import TASKS, Settings
+from praat_capt.tasks.proficiency.paper_features import SEGMENT_LENGTHS_S
 
 if TYPE_CHECKING:
     from praat_capt.training.study import Method

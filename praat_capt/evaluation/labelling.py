@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from tqdm import tqdm
 
 from praat_capt import phones
-from praat_capt.aspiration.records import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 from praat_capt.batch.inputs import Inputs
 from praat_capt.batch.takes import Take, speaker_takes
 from praat_capt.errors import CaptError, UsageError
@@ -19,6 +18,7 @@ from praat_capt.evaluation.ratings import Ratings
 from praat_capt.evaluation.tokens import Token
 from praat_capt.phones.labels import parse_strictly
 from praat_capt.settings import Settings
+from praat_capt.tasks.aspiration.records import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 
 _MEANT = {"vowel": "the phone tier", "aspiration": "the phone tier's position and stress"}
 _STOP_KINDS = (ASPIRATED, UNASPIRATED, PREVOICED, UNRELEASED)

@@ -8,7 +8,7 @@ from praat_capt.errors import UsageError
 from praat_capt.evaluation import levels
 from praat_capt.evaluation.ratings import ANY_RATING, Cells, Ratings, number
 from praat_capt.evaluation.tokens import Token
-from praat_capt.proficiency.levels import level_named
+from praat_capt.tasks.proficiency.levels import level_named
 
 
 def weights_of(mix: str, is_rated: bool) -> dict[str, float]:

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from praat_capt import aspiration, proficiency, vowels
-from praat_capt.aspiration.expectation import expected
 from praat_capt.batch.takes import Take
 from praat_capt.evaluation.tokens import Token
 from praat_capt.intervals import Interval
-from praat_capt.proficiency import Utterance, fluency
 from praat_capt.settings import Settings
+from praat_capt.tasks import aspiration, proficiency, vowels
+from praat_capt.tasks.aspiration.expectation import expected
+from praat_capt.tasks.proficiency import Utterance, fluency
 
 VOICELESS = ("P", "T", "K")
 

@@ -10,9 +10,9 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from praat_capt.acoustics.scales import CRITICAL_BARK
-from praat_capt.aspiration.paper_features import TIME_DOMAIN_NAMES
 from praat_capt.evaluation.tables import Cell, Table
 from praat_capt.evaluation.tokens import Token
+from praat_capt.tasks.aspiration.paper_features import TIME_DOMAIN_NAMES
 
 Groups = Mapping[str, Mapping[str, np.ndarray]]
 """Each feature's values, by label."""

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from praat_capt import proficiency, vowels
 from praat_capt.batch.takes import Take as Input
 from praat_capt.experiments.design import LabelledVowel, Take
 from praat_capt.inference.catalogue import shipped_names
-from praat_capt.proficiency import utterances
 from praat_capt.settings import Settings
+from praat_capt.tasks import proficiency, vowels
+from praat_capt.tasks.proficiency import utterances
 
 
 def plain(inputs: Sequence[Input]) -> list[Take]:

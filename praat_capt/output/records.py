@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from praat_capt.aspiration import Stop
 from praat_capt.errors import Problem
 from praat_capt.output.tables import Table, cell
-from praat_capt.proficiency import PhoneScore, Summary, Utterance, WordScore, pool
-from praat_capt.proficiency.fluency import Fluency, Sums
-from praat_capt.vowels import TrackPoint, Vowel
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.proficiency import PhoneScore, Summary, Utterance, WordScore, pool
+from praat_capt.tasks.proficiency.fluency import Fluency, Sums
+from praat_capt.tasks.vowels import TrackPoint, Vowel
 
 _RECORDS = {
     "vowels": Vowel,

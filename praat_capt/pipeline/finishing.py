@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from praat_capt import feedback, proficiency
-from praat_capt.aspiration import Stop
 from praat_capt.intervals import Interval
 from praat_capt.pipeline.baseline import (
     ASPIRATION,
@@ -20,10 +18,12 @@ from praat_capt.pipeline.baseline import (
 from praat_capt.pipeline.corrections import giving_way, in_order, is_overruled, touching
 from praat_capt.pipeline.measuring import Draft, Measured
 from praat_capt.pipeline.result import Result, SpeakerResult
-from praat_capt.proficiency import Utterance, WordScore
 from praat_capt.settings import Settings
+from praat_capt.tasks import feedback, proficiency
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.proficiency import Utterance, WordScore
+from praat_capt.tasks.vowels import Vowel, VowelResult
 from praat_capt.textgrid import Grid, Tier
-from praat_capt.vowels import Vowel, VowelResult
 
 _Token = TypeVar("_Token", Vowel, Stop, Utterance)
 _Predictions = dict[str, list[Entry]]

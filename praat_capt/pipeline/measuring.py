@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from praat_capt import aspiration, proficiency, vowels
 from praat_capt.errors import Problem
 from praat_capt.pipeline.baseline import (
     ASPIRATION,
@@ -17,8 +16,9 @@ from praat_capt.pipeline.corrections import giving_way, is_overruled
 from praat_capt.pipeline.marks import marked
 from praat_capt.pipeline.takes import ChannelOf, Material, Reader, Take
 from praat_capt.pipeline.transcribing import transcribed
-from praat_capt.proficiency import ProficiencyResult
 from praat_capt.settings import Settings
+from praat_capt.tasks import aspiration, proficiency, vowels
+from praat_capt.tasks.proficiency import ProficiencyResult
 from praat_capt.textgrid import Grid
 
 _CHECKS = {"vowel": vowels.check, "aspiration": aspiration.check, "proficiency": proficiency.check}

@@ -7,11 +7,11 @@ are by recording, and then by speaker.
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from praat_capt import vowels
 from praat_capt.pipeline.measuring import Draft
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.vowels import Analysis, Choice, VowelResult
+from praat_capt.tasks import vowels
+from praat_capt.tasks.vowels import Analysis, Choice, VowelResult
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,14 @@ from typing import Any
 
 import parselmouth
 
-from praat_capt.aspiration import Stop
 from praat_capt.errors import Problem
 from praat_capt.output.records import Records
 from praat_capt.pipeline.baseline import Baseline
-from praat_capt.proficiency import PhoneScore, Utterance, WordScore
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.proficiency import PhoneScore, Utterance, WordScore
+from praat_capt.tasks.vowels import TrackPoint, Vowel
 from praat_capt.textgrid import Grid, to_parselmouth, to_tgt, write_grid
 from praat_capt.transcription import Transcription
-from praat_capt.vowels import TrackPoint, Vowel
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -3,12 +3,12 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 
-from praat_capt.aspiration import Stop
 from praat_capt.phones import CONSONANTS, VOWELS, to_ipa
 from praat_capt.pipeline.result import SpeakerResult
 from praat_capt.plugin.jobs import Done
-from praat_capt.proficiency import Summary, Utterance, WordScore
-from praat_capt.vowels import Vowel
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.proficiency import Summary, Utterance, WordScore
+from praat_capt.tasks.vowels import Vowel
 
 _MOST_LISTED = 12
 _GOOD_SCORE = 8

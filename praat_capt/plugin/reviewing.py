@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from praat_capt import proficiency
 from praat_capt.output import records
 from praat_capt.output.tables import Table
 from praat_capt.pipeline.baseline import digest
@@ -11,6 +10,7 @@ from praat_capt.plugin.annotating import add_grid
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.jobs import Done, Job
 from praat_capt.plugin.review_table import add_review, tokens
+from praat_capt.tasks import proficiency
 
 
 def tables(request: Request, reply: Reply) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from praat_capt.report.results import VowelRow
-from praat_capt.vowels.records import Vowel
+from praat_capt.tasks.vowels.records import Vowel
 
 SHIPPED = Path(__file__).with_name("native_reference.json")
 MONOPHTHONGS = ("IY", "IH", "EH", "AE", "AA", "AO", "UH", "UW", "AH", "ER")

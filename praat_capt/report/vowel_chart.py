@@ -11,7 +11,7 @@ from typing import TypeVar
 from praat_capt.phones import VOWELS, to_ipa
 from praat_capt.report.reference import MONOPHTHONGS, Reference
 from praat_capt.report.results import VowelRow
-from praat_capt.vowels.records import Vowel
+from praat_capt.tasks.vowels.records import Vowel
 
 LEFT, RIGHT, TOP, BOTTOM = 10, 372, 34, 310
 """The edges of the plot in the drawing."""

@@ -10,17 +10,17 @@ from pathlib import Path
 import click
 import numpy as np
 
-from praat_capt import aspiration, vowels
-from praat_capt.aspiration import Stop
 from praat_capt.evaluation.tokens import grouped
 from praat_capt.files import write_atomically
 from praat_capt.recording import Recording
 from praat_capt.report import reference, vowel_chart
 from praat_capt.report.reference import Reference, VotRange, VowelSpread
 from praat_capt.settings import Settings
+from praat_capt.tasks import aspiration, vowels
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.vowels import Vowel
 from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
 from praat_capt.training.corpora.speech import transcription
-from praat_capt.vowels import Vowel
 
 _WORDS_PER_SPEAKER = 200
 _FORMANTS_ONLY = Settings(language="und")

@@ -8,7 +8,7 @@ from torch import nn
 
 from praat_capt.errors import UsageError
 from praat_capt.inference.models import load_model
-from praat_capt.proficiency.paper_features import feature_set
+from praat_capt.tasks.proficiency.paper_features import feature_set
 from praat_capt.training.classifiers.adaptation import fit_correction
 from praat_capt.training.classifiers.neighbours import KernelBayes, NearestNeighbours
 from praat_capt.training.classifiers.networks import fit_blstm, fit_cnn, fit_lstm

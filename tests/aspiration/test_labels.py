@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from praat_capt.aspiration.records import Stop
-from praat_capt.aspiration.steps import _classified
 from praat_capt.intervals import Interval
+from praat_capt.tasks.aspiration.records import Stop
+from praat_capt.tasks.aspiration.steps import _classified
 
 
 @pytest.mark.parametrize(

@@ -5,11 +5,11 @@ import numpy as np
 import parselmouth
 import pytest
 
-from praat_capt import aspiration
 from praat_capt.errors import UsageError
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks import aspiration
 from praat_capt.textgrid import transcribe
 from praat_capt.transcription import Phone, Transcription
 

@@ -4,8 +4,8 @@ import pytest
 pytest.importorskip("torch")
 
 from praat_capt.acoustics.burst_frames import burst_frames
-from praat_capt.aspiration.decoding import Search, find_landmarks
 from praat_capt.inference.models import load_model
+from praat_capt.tasks.aspiration.decoding import Search, find_landmarks
 from praat_capt.training.stops import classifier, examples, vot
 from praat_capt.training.stops.corpus import CorpusStop
 from praat_capt.training.stops.degrading import FRAMES, Degrader

@@ -2,14 +2,14 @@ from dataclasses import replace
 
 import pytest
 
-from praat_capt.aspiration.records import Stop
-from praat_capt.feedback import advise
-from praat_capt.feedback.variation import is_error
 from praat_capt.intervals import Interval
-from praat_capt.proficiency import PhoneScore, ProficiencyResult, WordScore
-from praat_capt.proficiency.fluency import Fluency
+from praat_capt.tasks.aspiration.records import Stop
+from praat_capt.tasks.feedback import advise
+from praat_capt.tasks.feedback.variation import is_error
+from praat_capt.tasks.proficiency import PhoneScore, ProficiencyResult, WordScore
+from praat_capt.tasks.proficiency.fluency import Fluency
+from praat_capt.tasks.vowels import Vowel
 from praat_capt.textgrid import transcribe
-from praat_capt.vowels import Vowel
 
 PHONES = [Interval(0.1, 0.2, "P"), Interval(0.2, 0.4, "IY1"), Interval(0.4, 0.5, "S")]
 PIECE = transcribe(PHONES, [Interval(0.1, 0.5, "piece")])

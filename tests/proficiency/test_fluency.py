@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from praat_capt.intervals import Interval
-from praat_capt.proficiency import fluency, utterances
 from praat_capt.settings import Settings
+from praat_capt.tasks.proficiency import fluency, utterances
 from praat_capt.textgrid import transcribe
 
 

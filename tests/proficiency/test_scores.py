@@ -6,13 +6,13 @@ import parselmouth
 import pytest
 
 import praat_capt
-from praat_capt import proficiency
 from praat_capt.intervals import Interval
-from praat_capt.proficiency import ProficiencyResult, Utterance, WordScore
-from praat_capt.proficiency.fluency import Fluency
-from praat_capt.proficiency.rating import with_mark
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks import proficiency
+from praat_capt.tasks.proficiency import ProficiencyResult, Utterance, WordScore
+from praat_capt.tasks.proficiency.fluency import Fluency
+from praat_capt.tasks.proficiency.rating import with_mark
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "day-out.flac"
 TEXT = EXAMPLE.with_suffix(".txt").read_text("utf-8")

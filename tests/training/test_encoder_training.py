@@ -6,7 +6,7 @@ import pytest
 import torch
 
 from praat_capt.inference.frames import CLASSES
-from praat_capt.proficiency import measures
+from praat_capt.tasks.proficiency import measures
 from praat_capt.training.encoder import edits, fit, sampling
 from praat_capt.training.encoder.batches import Example, collate
 from praat_capt.training.encoder.clips import SEGMENT, Clip, is_vowel, pause

@@ -3,12 +3,12 @@ import torch
 
 from praat_capt.acoustics.formant_previews import power_spectra
 from praat_capt.inference.models import load_model
+from praat_capt.tasks.vowels.formant_guide import GRID_HZ, Opinion
 from praat_capt.training.formants.__main__ import export
 from praat_capt.training.formants.corpora import Unlabelled, label
 from praat_capt.training.formants.fitting import Examples, fit
 from praat_capt.training.formants.network import Guide, loss
 from praat_capt.training.formants.synthesis import synthesise
-from praat_capt.vowels.formant_guide import GRID_HZ, Opinion
 
 
 def examples(count):

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 from parselmouth.praat import call
 
-from praat_capt import vowels
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks import vowels
 
 
 @pytest.fixture(scope="session")

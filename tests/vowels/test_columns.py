@@ -3,7 +3,7 @@ import pytest
 
 from praat_capt.acoustics import scales
 from praat_capt.acoustics.formants import PERCENTS, Track
-from praat_capt.vowels import columns
+from praat_capt.tasks.vowels import columns
 
 TIMES = np.array(PERCENTS) / 100
 HEED, HOD, WHOD = (280, 2250, 2900, 3500), (730, 1100, 2450, 3400), (310, 870, 2250, 3300)

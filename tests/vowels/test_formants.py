@@ -7,14 +7,14 @@ import numpy as np
 import parselmouth
 import pytest
 
-from praat_capt import vowels
 from praat_capt.acoustics.formants import BurgSetting
 from praat_capt.errors import UsageError
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks import vowels
+from praat_capt.tasks.vowels import formant_choice
+from praat_capt.tasks.vowels.analysis import analyse_vowel
 from praat_capt.transcription import Phone, Transcription
-from praat_capt.vowels import formant_choice
-from praat_capt.vowels.analysis import analyse_vowel
 
 ONE_VOWEL = Transcription((Phone(0.05, 0.25, "a", "a", "vowel"),))
 QUALITIES = {

@@ -4,9 +4,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from praat_capt import vowels
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks import vowels
 from praat_capt.transcription import Transcription
 
 

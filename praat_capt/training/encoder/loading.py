@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from praat_capt.inference.frames import CLASSES
-from praat_capt.proficiency.records import UTTERANCE_SCORES
 from praat_capt.recording import Recording
+from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
 from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
 from praat_capt.training.corpora.speech import transcription
 from praat_capt.training.encoder.clips import NATIVE_SCORE, SEGMENT, Clip, pause

@@ -14,10 +14,10 @@ from torch import Tensor, nn
 
 from praat_capt import alignment
 from praat_capt.errors import CaptError
-from praat_capt.proficiency import measures
-from praat_capt.proficiency.records import UTTERANCE_SCORES
-from praat_capt.proficiency.scoring import scorer_inputs
 from praat_capt.recording import Recording
+from praat_capt.tasks.proficiency import measures
+from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
+from praat_capt.tasks.proficiency.scoring import scorer_inputs
 from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
 from praat_capt.training.encoder.clips import NATIVE_SCORE
 from praat_capt.training.encoder.conditions import Conditions

@@ -13,8 +13,8 @@ from praat_capt.inference.card import Card
 from praat_capt.inference.frames import CLASSES
 from praat_capt.inference.segments import POINTS, TIMING_WIDTH
 from praat_capt.phones import VOWELS
-from praat_capt.proficiency.records import UTTERANCE_SCORES
-from praat_capt.proficiency.scoring import FEATURES
+from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
+from praat_capt.tasks.proficiency.scoring import FEATURES
 from praat_capt.training.encoder.heads import VOWEL_FEATURES, Scorer
 from praat_capt.training.encoder.listener import Listener
 from praat_capt.training.encoder.network import SCORE_WIDTH, Encoder

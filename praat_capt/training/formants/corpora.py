@@ -11,11 +11,11 @@ import numpy as np
 from praat_capt.acoustics.formant_previews import preview, spectra_at
 from praat_capt.acoustics.formants import FORMANTS, times_in
 from praat_capt.recording import Recording
+from praat_capt.tasks.vowels.formant_choice import CANDIDATES, FORMANT_WEIGHTS
+from praat_capt.tasks.vowels.formant_guide import Opinion
 from praat_capt.training.corpora.manifest import CorpusRecording
 from praat_capt.training.corpora.speech import transcription
 from praat_capt.training.formants.fitting import Examples
-from praat_capt.vowels.formant_choice import CANDIDATES, FORMANT_WEIGHTS
-from praat_capt.vowels.formant_guide import Opinion
 
 HILLENBRAND_PERCENTS = (20, 50, 80)
 

@@ -6,7 +6,7 @@ from torch import nn
 
 from praat_capt.acoustics.formant_previews import BIN_HZ
 from praat_capt.acoustics.formants import FORMANTS
-from praat_capt.vowels.formant_guide import GRID_HZ, Opinion, grid_position
+from praat_capt.tasks.vowels.formant_guide import GRID_HZ, Opinion, grid_position
 
 _STRIDE = 4
 _PATCHES = len(GRID_HZ) // _STRIDE

@@ -7,9 +7,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from praat_capt.aspiration.records import ASPIRATED, UNASPIRATED
-from praat_capt.aspiration.release_features import RELEASE
 from praat_capt.inference.card import Card
+from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
+from praat_capt.tasks.aspiration.release_features import RELEASE
 from praat_capt.training import export
 from praat_capt.training.stops.examples import Example
 

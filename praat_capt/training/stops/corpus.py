@@ -7,10 +7,10 @@ import numpy as np
 
 from praat_capt.acoustics.burst_frames import HOP, BurstFrames, burst_frames
 from praat_capt.acoustics.bursts import detect, voicing_onset
-from praat_capt.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
-from praat_capt.aspiration.expectation import expected
 from praat_capt.inference.models import Model
 from praat_capt.recording import Recording
+from praat_capt.tasks.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
+from praat_capt.tasks.aspiration.expectation import expected
 from praat_capt.training.corpora.manifest import CorpusRecording
 from praat_capt.training.corpora.speech import transcription
 from praat_capt.training.stops.tokens import Token

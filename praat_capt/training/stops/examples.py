@@ -12,11 +12,11 @@ import numpy as np
 from numpy.random import Generator
 
 from praat_capt.acoustics.burst_frames import HOP, burst_frames
-from praat_capt.aspiration.decoding import STRIDE, Search, find_landmarks
-from praat_capt.aspiration.records import ASPIRATED
-from praat_capt.aspiration.release_features import release_features
-from praat_capt.aspiration.timing import span_of
 from praat_capt.inference.models import Model
+from praat_capt.tasks.aspiration.decoding import STRIDE, Search, find_landmarks
+from praat_capt.tasks.aspiration.records import ASPIRATED
+from praat_capt.tasks.aspiration.release_features import release_features
+from praat_capt.tasks.aspiration.timing import span_of
 from praat_capt.training.stops.corpus import CorpusStop
 from praat_capt.training.stops.degrading import Degrader
 from praat_capt.training.stops.splicing import shortened, transplanted

@@ -3,9 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from praat_capt.proficiency import fluency
-from praat_capt.proficiency.levels import level_of
-from praat_capt.proficiency.records import UTTERANCE_SCORES, ProficiencyResult, Summary, Utterance
+from praat_capt.tasks.proficiency import fluency
+from praat_capt.tasks.proficiency.levels import level_of
+from praat_capt.tasks.proficiency.records import (
+    UTTERANCE_SCORES,
+    ProficiencyResult,
+    Summary,
+    Utterance,
+)
 
 
 def summarise(results: Iterable[ProficiencyResult]) -> Summary:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 
-from praat_capt.aspiration.records import Stop
 from praat_capt.phones import VOWELS
-from praat_capt.proficiency.records import PhoneScore
-from praat_capt.vowels.records import Vowel
+from praat_capt.tasks.aspiration.records import Stop
+from praat_capt.tasks.proficiency.records import PhoneScore
+from praat_capt.tasks.vowels.records import Vowel
 
 _REDUCED = {"AX", "AH", "IH", "UH", "EH", "IY", "ER"}
 # Cot and caught; one vowel, with and without stress; "bird" without its r.

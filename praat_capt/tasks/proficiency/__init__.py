@@ -1,14 +1,14 @@
 """The proficiency task: scores for phones, words and utterances, levels and fluency."""
 
-from praat_capt.proficiency.records import (
+from praat_capt.tasks.proficiency.records import (
     PhoneScore,
     ProficiencyResult,
     Summary,
     Utterance,
     WordScore,
 )
-from praat_capt.proficiency.steps import check, measure
-from praat_capt.proficiency.summary import pool, summarise
+from praat_capt.tasks.proficiency.steps import check, measure
+from praat_capt.tasks.proficiency.summary import pool, summarise
 
 __all__ = [
     "PhoneScore",

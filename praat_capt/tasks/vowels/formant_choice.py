@@ -9,7 +9,7 @@ from praat_capt.acoustics.formant_previews import preview, spectra_at
 from praat_capt.acoustics.formants import BurgSetting, times_in
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
-from praat_capt.vowels.formant_guide import GROSS_ERROR, Opinion
+from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR, Opinion
 
 CANDIDATES = tuple(
     BurgSetting(ceiling_hz, n_formants)

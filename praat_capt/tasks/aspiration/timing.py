@@ -9,12 +9,12 @@ import numpy as np
 
 from praat_capt.acoustics.burst_frames import BurstFrames, burst_frames
 from praat_capt.acoustics.burst_measures import closure_start, release_end, voiced_share
-from praat_capt.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
 from praat_capt.errors import Problem
 from praat_capt.inference.models import Model
 from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.phones import parse
 from praat_capt.recording import Recording
+from praat_capt.tasks.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
 from praat_capt.transcription import Phone, Transcription
 
 SHORTEST_S = 0.003

@@ -11,8 +11,8 @@ from praat_capt.acoustics.formants import PERCENTS, Track
 from praat_capt.acoustics.mfcc import STEP_S, deltas, mfcc
 from praat_capt.inference.frames import CONSONANTS, VOWELS
 from praat_capt.recording import Recording
+from praat_capt.tasks.vowels.records import Vowel
 from praat_capt.transcription import Phone, Transcription
-from praat_capt.vowels.records import Vowel
 
 _POINTS = [PERCENTS.index(percent) for percent in (10, 50, 75)]
 _MIDDLE = PERCENTS.index(50)

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval, inside
-from praat_capt.proficiency import fluency, scoring, utterances
-from praat_capt.proficiency.rating import Rater, rater, with_mark
-from praat_capt.proficiency.records import PhoneScore, ProficiencyResult, Utterance, WordScore
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks.proficiency import fluency, scoring, utterances
+from praat_capt.tasks.proficiency.rating import Rater, rater, with_mark
+from praat_capt.tasks.proficiency.records import PhoneScore, ProficiencyResult, Utterance, WordScore
 from praat_capt.transcription import Phone, Transcription
 
 _LEAST_SPEECH_IN_UTTERANCE = 0.2

@@ -3,7 +3,7 @@
 import numpy as np
 
 from praat_capt.acoustics.burst_frames import BurstFrames, decibels
-from praat_capt.aspiration.decoding import Landmarks
+from praat_capt.tasks.aspiration.decoding import Landmarks
 
 RELEASE = "release"
 """The feature set's name in a model card."""

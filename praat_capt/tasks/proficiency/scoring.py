@@ -9,7 +9,7 @@ from praat_capt.inference import segments
 from praat_capt.inference.frames import CLASSES, EMBEDDING_STEP_S, STEP_S, Frames
 from praat_capt.inference.models import Model
 from praat_capt.intervals import Interval
-from praat_capt.proficiency.measures import measures
+from praat_capt.tasks.proficiency.measures import measures
 from praat_capt.transcription import Phone
 
 FEATURES = "encoder-phones"

@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from praat_capt.intervals import Interval, inside
-from praat_capt.proficiency.turns import turns
+from praat_capt.tasks.proficiency.turns import turns
 from praat_capt.transcription import Transcription
 
 _LONGEST_S = 20.0

@@ -10,11 +10,11 @@ import numpy as np
 from praat_capt.errors import Problem, UsageError
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks.vowels import columns, formant_choice, hearing
+from praat_capt.tasks.vowels.analysis import Analysis, analyse_vowel
+from praat_capt.tasks.vowels.formant_choice import Choice
+from praat_capt.tasks.vowels.records import Vowel, VowelResult
 from praat_capt.transcription import Phone, Transcription
-from praat_capt.vowels import columns, formant_choice, hearing
-from praat_capt.vowels.analysis import Analysis, analyse_vowel
-from praat_capt.vowels.formant_choice import Choice
-from praat_capt.vowels.records import Vowel, VowelResult
 
 CEILINGS_HZ = (2000, 10_000)
 

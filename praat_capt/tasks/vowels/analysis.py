@@ -10,9 +10,9 @@ import parselmouth
 from praat_capt.acoustics.formants import PERCENTS, BurgSetting, Framing, Track, burg, times_in
 from praat_capt.intervals import TOLERANCE_S
 from praat_capt.recording import Recording
-from praat_capt.vowels import columns
-from praat_capt.vowels.formant_choice import Choice
-from praat_capt.vowels.records import TrackPoint, Vowel
+from praat_capt.tasks.vowels import columns
+from praat_capt.tasks.vowels.formant_choice import Choice
+from praat_capt.tasks.vowels.records import TrackPoint, Vowel
 
 SHORTEST_S = 0.02
 """In a shorter vowel, Praat's 25 ms window holds too much of the neighbours."""

@@ -9,12 +9,12 @@ import numpy as np
 from praat_capt.errors import UsageError
 from praat_capt.inference.models import Model, load_model
 from praat_capt.intervals import Interval
-from praat_capt.proficiency import scoring
-from praat_capt.proficiency.levels import level_named, level_of
-from praat_capt.proficiency.paper_features import FEATURE_SETS
-from praat_capt.proficiency.records import Utterance
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks.proficiency import scoring
+from praat_capt.tasks.proficiency.levels import level_named, level_of
+from praat_capt.tasks.proficiency.paper_features import FEATURE_SETS
+from praat_capt.tasks.proficiency.records import Utterance
 from praat_capt.transcription import Phone
 
 _KNOWN_FEATURES = (scoring.FEATURES, scoring.UTTERANCE_FEATURES, *FEATURE_SETS)

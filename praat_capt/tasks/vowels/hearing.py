@@ -11,8 +11,8 @@ from praat_capt.errors import UsageError
 from praat_capt.inference.catalogue import shipped_names
 from praat_capt.inference.models import Model, load_model
 from praat_capt.settings import Settings
-from praat_capt.vowels import encoder_features, paper_features
-from praat_capt.vowels.records import Vowel
+from praat_capt.tasks.vowels import encoder_features, paper_features
+from praat_capt.tasks.vowels.records import Vowel
 
 FEATURE_SETS = encoder_features.FEATURE_SETS | paper_features.FEATURE_SETS
 SPEAKER_FEATURE_SETS = paper_features.SPEAKER_FEATURE_SETS

@@ -6,7 +6,7 @@ import numpy as np
 
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
-from praat_capt.proficiency.fluency import Fluency
+from praat_capt.tasks.proficiency.fluency import Fluency
 
 UTTERANCE_SCORES = ("total", "accuracy", "fluency", "prosody")
 _NO_COLUMN = {"column": False}

@@ -7,9 +7,14 @@ from typing import Any
 import numpy as np
 
 from praat_capt.acoustics.burst_measures import ONSET_S, voice_quality, voiced_share
-from praat_capt.aspiration.expectation import expected
-from praat_capt.aspiration.paper_features import FEATURE_SETS
-from praat_capt.aspiration.records import (
+from praat_capt.errors import UsageError
+from praat_capt.inference.models import Model, load_model
+from praat_capt.intervals import TOLERANCE_S, Interval
+from praat_capt.recording import Recording
+from praat_capt.settings import Settings
+from praat_capt.tasks.aspiration.expectation import expected
+from praat_capt.tasks.aspiration.paper_features import FEATURE_SETS
+from praat_capt.tasks.aspiration.records import (
     ASPIRATED,
     PREVOICED,
     UNASPIRATED,
@@ -17,13 +22,8 @@ from praat_capt.aspiration.records import (
     Stop,
     StopResult,
 )
-from praat_capt.aspiration.release_features import RELEASE, release_features
-from praat_capt.aspiration.timing import Timing, time_stops
-from praat_capt.errors import UsageError
-from praat_capt.inference.models import Model, load_model
-from praat_capt.intervals import TOLERANCE_S, Interval
-from praat_capt.recording import Recording
-from praat_capt.settings import Settings
+from praat_capt.tasks.aspiration.release_features import RELEASE, release_features
+from praat_capt.tasks.aspiration.timing import Timing, time_stops
 from praat_capt.transcription import Transcription
 
 FEATURE_SET_NAMES = (RELEASE, *FEATURE_SETS)
