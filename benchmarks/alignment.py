@@ -14,13 +14,13 @@ from benchmarks import misreadings
 from benchmarks.misreadings import Misreading, Piece
 from praat_capt import alignment
 from praat_capt.errors import CaptError
-from praat_capt.evaluation.metrics import bootstrap, pearson
 from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.research.evaluation.metrics import bootstrap, pearson
 from praat_capt.settings import Settings
 from praat_capt.tasks.proficiency import fluency
-from praat_capt.training.corpora import speech
-from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
 from praat_capt.transcription import Transcription
+from recipes.corpora import speech
+from recipes.corpora.manifest import CorpusRecording, read_manifest
 
 Counts = Iterator[tuple[str, float, float]]
 """A row's name, its hits and their base."""

@@ -13,7 +13,7 @@ from scipy.signal import fftconvolve
 from praat_capt.intervals import Interval
 from praat_capt.recording import SAMPLING_RATE, Recording
 from praat_capt.textgrid import Grid, to_parselmouth
-from praat_capt.training.corpora.manifest import CorpusRecording
+from recipes.corpora.manifest import CorpusRecording
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 Condition = Callable[[np.ndarray, np.random.Generator], np.ndarray]

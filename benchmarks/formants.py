@@ -9,16 +9,16 @@ import numpy as np
 import parselmouth
 from parselmouth.praat import call
 
-from praat_capt.evaluation.metrics import bootstrap
 from praat_capt.inference.catalogue import model_path
 from praat_capt.recording import Recording
+from praat_capt.research.evaluation.metrics import bootstrap
 from praat_capt.settings import Settings
 from praat_capt.tasks import vowels
 from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR
-from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
-from praat_capt.training.corpora.speech import transcription
-from praat_capt.training.export import add_figures
-from praat_capt.training.formants.corpora import HILLENBRAND_PERCENTS, hand_corrected
+from recipes.corpora.manifest import CorpusRecording, read_manifest
+from recipes.corpora.speech import transcription
+from recipes.figures import add_figures
+from recipes.formants.corpora import HILLENBRAND_PERCENTS, hand_corrected
 
 Token = tuple[CorpusRecording, parselmouth.Sound]
 

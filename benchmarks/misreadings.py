@@ -9,7 +9,7 @@ import numpy as np
 import parselmouth
 
 from praat_capt.recording import SAMPLING_RATE, Recording
-from praat_capt.training.corpora.manifest import CorpusRecording
+from recipes.corpora.manifest import CorpusRecording
 
 _LINES = 10
 

@@ -7,16 +7,16 @@ from pathlib import Path
 import click
 import numpy as np
 
-from praat_capt.evaluation import metrics, scores
-from praat_capt.evaluation.agreement import cohen_kappa
-from praat_capt.evaluation.tokens import Token, grouped
 from praat_capt.inference.catalogue import SHIPPED
 from praat_capt.inference.models import load_model
 from praat_capt.phones import HILLENBRAND_VOWELS, THESIS_VOWELS
+from praat_capt.research.evaluation import metrics, scores
+from praat_capt.research.evaluation.agreement import cohen_kappa
+from praat_capt.research.evaluation.tokens import Token, grouped
 from praat_capt.settings import TASKS, Settings
 from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
-from praat_capt.training.corpora.manifest import read_manifest
-from praat_capt.training.papers.corpus_tokens import by_speaker, measured, with_learner_levels
+from recipes.corpora.manifest import read_manifest
+from recipes.papers.corpus_tokens import by_speaker, measured, with_learner_levels
 
 Row = tuple[Path, str, str]
 """The model, the test and its result."""
@@ -117,7 +117,7 @@ def main(
                 "\n".join([Path(model).stem, *(f"  {k:<52}{v}" for k, v in figures.items())])
             )
             if write_cards:
-                from praat_capt.training.export import add_figures
+                from recipes.figures import add_figures
 
                 add_figures(Path(model), figures)
 

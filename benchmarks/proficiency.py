@@ -12,13 +12,13 @@ import numpy as np
 import praat_capt
 from benchmarks.corpus_runs import CONDITIONS, FOLDER, grid_of, report, samples_of, sound_of
 from praat_capt.errors import CaptError
-from praat_capt.evaluation import metrics
 from praat_capt.inference.catalogue import model_path
 from praat_capt.pipeline.result import SpeakerResult
 from praat_capt.recording import SAMPLING_RATE
+from praat_capt.research.evaluation import metrics
 from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
-from praat_capt.training.corpora.layouts import paired
-from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
+from recipes.corpora.layouts import paired
+from recipes.corpora.manifest import CorpusRecording, read_manifest
 
 _MISPRONOUNCED_BELOW = 7
 
@@ -204,7 +204,7 @@ def main(prepared: Path, development: bool, quick: bool, write_cards: bool) -> N
         runs = [run(x, condition(samples_of(x), rng), only="proficiency") for x in learners]
         report(rows, f"Utterance total r, {name}", utterance_r(runs))
     if write_cards:
-        from praat_capt.training.export import add_figures
+        from recipes.figures import add_figures
 
         add_figures(model_path("proficiency", "capt"), headline)
 

@@ -9,7 +9,10 @@ from benchmarks.speed_inputs import cut_words, lasting, sounds_in
 _HOUR_S = 3600
 _FORMATS = (("a.wav", 44_100), ("a.flac", 48_000), ("a.mp3", 44_100), ("a.m4a", 48_000))
 _TINY_FILES = 5000
-_COMPILE = "import praat_capt.training.study, praat_capt.evaluation.agreement, praat_capt.report"
+_COMPILE = (
+    "import praat_capt.research.training.study, praat_capt.research.evaluation.agreement, "
+    "praat_capt.report"
+)
 _CALL = "import praat_capt, sys; praat_capt.annotate(*sys.argv[1:]).to_parselmouth()"
 
 

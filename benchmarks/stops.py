@@ -9,17 +9,17 @@ import click
 import numpy as np
 import parselmouth
 
-from praat_capt.evaluation.metrics import accuracy, best_constant, bootstrap, macro_recall
 from praat_capt.inference.catalogue import model_path
 from praat_capt.intervals import Interval
 from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.research.evaluation.metrics import accuracy, best_constant, bootstrap, macro_recall
 from praat_capt.settings import Settings
 from praat_capt.tasks import aspiration
 from praat_capt.tasks.aspiration.records import ASPIRATED, PREVOICED, Stop
-from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
-from praat_capt.training.corpora.speech import transcription
-from praat_capt.training.stops.marked import MarkedStop, read_marked
 from praat_capt.transcription import Phone, Transcription
+from recipes.corpora.manifest import CorpusRecording, read_manifest
+from recipes.corpora.speech import transcription
+from recipes.stops.marked import MarkedStop, read_marked
 
 Row = tuple[str, str, str]
 """The model's task, the test and its result."""
@@ -205,7 +205,7 @@ def main(
     for _, test, result in rows:
         click.echo(f"{test:<56}{result}")
     if write_cards:
-        from praat_capt.training.export import add_figures
+        from recipes.figures import add_figures
 
         for task, name in (("vot", "capt"), ("aspiration", aspiration_model)):
             add_figures(model_path(task, name), {test: r for t, test, r in rows if t == task})

@@ -10,12 +10,12 @@ import numpy as np
 
 import praat_capt
 from benchmarks.corpus_runs import CONDITIONS, FOLDER, grid_of, report, samples_of, sound_of
-from praat_capt.evaluation import metrics
 from praat_capt.inference.catalogue import model_path
 from praat_capt.phones import HILLENBRAND_VOWELS, THESIS_VOWELS
 from praat_capt.recording import SAMPLING_RATE
-from praat_capt.training.corpora.manifest import CorpusRecording, read_manifest
-from praat_capt.training.corpora.speech import transcription
+from praat_capt.research.evaluation import metrics
+from recipes.corpora.manifest import CorpusRecording, read_manifest
+from recipes.corpora.speech import transcription
 
 _SWAPPED_SHARE = 0.25
 _CLEAR_S = 0.08
@@ -142,7 +142,7 @@ def main(prepared: Path, development: bool, write_cards: bool) -> None:
             tokens = hear(((item, condition(samples, rng)) for item, samples in takes), among)
             report(rows, f"{corpus}, {name}", scored(tokens, among, metrics.accuracy))
     if write_cards:
-        from praat_capt.training.export import add_figures
+        from recipes.figures import add_figures
 
         add_figures(model_path("vowel", "capt"), headline)
 

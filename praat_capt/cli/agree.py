@@ -44,9 +44,9 @@ def command(
     praat-capt agree listening/results/
     """
     with train_extra():
-        from praat_capt.evaluation.agreement_sources import read_groups, read_labellers
-        from praat_capt.evaluation.agreement_tables import compare
-        from praat_capt.evaluation.saving import save_tables
+        from praat_capt.research.evaluation.agreement_sources import read_groups, read_labellers
+        from praat_capt.research.evaluation.agreement_tables import compare
+        from praat_capt.research.evaluation.saving import save_tables
 
     comparisons = read_labellers(paths, tiers)
     for place, (tier, labellers) in enumerate(comparisons.items(), 1):

@@ -14,16 +14,21 @@ from praat_capt.cli import study_options
 from praat_capt.cli.extras import train_extra
 from praat_capt.cli.options import absolute, input_options
 from praat_capt.errors import UsageError
-from praat_capt.evaluation import protocols, scores
-from praat_capt.evaluation.labelling import Need, in_terms_of_labels, read_labelled, vowel_label
-from praat_capt.evaluation.saving import save_tables
-from praat_capt.evaluation.scores import Runs
-from praat_capt.evaluation.tables import Table
-from praat_capt.evaluation.tokens import Token
 from praat_capt.files import write_atomically
 from praat_capt.inference.catalogue import shipped_names
 from praat_capt.inference.models import load_model
 from praat_capt.pipeline.measuring import check
+from praat_capt.research.evaluation import protocols, scores
+from praat_capt.research.evaluation.labelling import (
+    Need,
+    in_terms_of_labels,
+    read_labelled,
+    vowel_label,
+)
+from praat_capt.research.evaluation.saving import save_tables
+from praat_capt.research.evaluation.scores import Runs
+from praat_capt.research.evaluation.tables import Table
+from praat_capt.research.evaluation.tokens import Token
 from praat_capt.settings import Settings
 
 _TRAINING_ONLY = ("folds", "repeats", "grid_search", "epochs", "segment")
@@ -174,7 +179,7 @@ def _retrained(
     task: str, names: Sequence[str], inputs: Inputs, read: _Read, options: Mapping[str, Any]
 ) -> dict[str, Runs]:
     methods = [study_options.method_of(task, name, options) for name in names]
-    from praat_capt.training import study
+    from praat_capt.research.training import study
 
     needs = [study_options.need_of(method, inputs.language) for method in methods]
     own = read(inputs, needs)
@@ -203,7 +208,7 @@ def _separation(
     task: str, inputs: Inputs, tokens: list[Token], read: _Read, output: Path | None
 ) -> list[Table]:
     with train_extra():
-        from praat_capt.evaluation import separation
+        from praat_capt.research.evaluation import separation
 
     if task == "aspiration":
         settings = Settings((task,), inputs.language, keep_features="time-domain")

@@ -11,8 +11,8 @@ from praat_capt.batch.inputs import Inputs
 from praat_capt.batch.takes import Take, speaker_takes
 from praat_capt.cli.extras import train_extra
 from praat_capt.cli.options import input_options, with_options
-from praat_capt.experiments import choice, dictation, folder, nativeness, phrases, takes
-from praat_capt.experiments.design import Design
+from praat_capt.research.experiments import choice, dictation, folder, nativeness, phrases, takes
+from praat_capt.research.experiments.design import Design
 from praat_capt.settings import Settings
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
@@ -127,8 +127,8 @@ def create_dictation(listed: Path | None, native: str | None, **common: Any) -> 
 def score(experiment: Path, results: tuple[Path, ...]) -> None:
     """Score the listeners' result files: those in DIR/results, or else RESULTS."""
     with train_extra():
-        from praat_capt.evaluation.saving import save_tables
-        from praat_capt.experiments import scoring
+        from praat_capt.research.evaluation.saving import save_tables
+        from praat_capt.research.experiments import scoring
 
     tables, notes = scoring.score(experiment, results)
     save_tables(tables, experiment / "scores")

@@ -12,13 +12,13 @@ from praat_capt.batch.inputs import Inputs
 from praat_capt.cli.extras import train_extra
 from praat_capt.cli.options import with_options
 from praat_capt.errors import UsageError
-from praat_capt.evaluation.labelling import Labelling, Need
-from praat_capt.evaluation.ratings import Ratings
+from praat_capt.research.evaluation.labelling import Labelling, Need
+from praat_capt.research.evaluation.ratings import Ratings
 from praat_capt.settings import TASKS, Settings
 from praat_capt.tasks.proficiency.paper_features import SEGMENT_LENGTHS_S
 
 if TYPE_CHECKING:
-    from praat_capt.training.study import Method
+    from praat_capt.research.training.study import Method
 
 task_argument = click.argument("task", type=click.Choice(TASKS, case_sensitive=False))
 
@@ -69,8 +69,8 @@ def labelling_of(task: str, language: str, options: Mapping[str, Any]) -> Labell
 
 def method_of(task: str, name: str, options: Mapping[str, Any]) -> "Method":
     with train_extra():
-        from praat_capt.training.recipes import find_recipe
-        from praat_capt.training.study import Method
+        from praat_capt.research.training.recipes import find_recipe
+        from praat_capt.research.training.study import Method
 
     recipe = find_recipe(task, name).with_segments(float(options["segment"] or 0))
     if options["epochs"] and "epochs" in recipe.settings:

@@ -11,12 +11,12 @@ from praat_capt.batch.inputs import Inputs
 from praat_capt.cli import study_options
 from praat_capt.cli.options import input_options
 from praat_capt.errors import UsageError
-from praat_capt.evaluation import scores
-from praat_capt.evaluation.labelling import Labelled, read_labelled
-from praat_capt.evaluation.levels import FLUENCY
+from praat_capt.research.evaluation import scores
+from praat_capt.research.evaluation.labelling import Labelled, read_labelled
+from praat_capt.research.evaluation.levels import FLUENCY
 
 if TYPE_CHECKING:
-    from praat_capt.training.study import Method
+    from praat_capt.research.training.study import Method
 
 
 @click.command("train")
@@ -59,8 +59,8 @@ def command(task: str, inputs: Inputs, output: Path, model: str, **options: Any)
 
 
 def _train(method: "Method", found: Labelled, seed: int, output: Path) -> None:
-    from praat_capt.training import fitting, study
-    from praat_capt.training.export import save_model
+    from praat_capt.research.training import fitting, study
+    from praat_capt.research.training.export import save_model
 
     tokens, task = found.tokens, method.recipe.task
     study.check(method.recipe, tokens)

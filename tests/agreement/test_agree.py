@@ -7,8 +7,8 @@ from click.testing import CliRunner
 from sklearn.metrics import cohen_kappa_score
 
 from praat_capt.cli import cli
-from praat_capt.evaluation import agreement
 from praat_capt.intervals import Interval
+from praat_capt.research.evaluation import agreement
 from praat_capt.textgrid import Grid, write_grid
 
 
@@ -160,8 +160,8 @@ def test_bad_calls_name_the_cause(tmp_path):
 def test_the_missing_extra_is_named(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "statsmodels.stats", None)
     for name in ("agreement", "agreement_tables"):
-        monkeypatch.delitem(sys.modules, f"praat_capt.evaluation.{name}", raising=False)
-        monkeypatch.delattr(f"praat_capt.evaluation.{name}", raising=False)
+        monkeypatch.delitem(sys.modules, f"praat_capt.research.evaluation.{name}", raising=False)
+        monkeypatch.delattr(f"praat_capt.research.evaluation.{name}", raising=False)
     status, message = refusal(tmp_path, tmp_path)
     assert status == 2
     assert "needs statsmodels" in message

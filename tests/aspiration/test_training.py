@@ -6,13 +6,13 @@ pytest.importorskip("torch")
 from praat_capt.acoustics.burst_frames import burst_frames
 from praat_capt.inference.models import load_model
 from praat_capt.tasks.aspiration.decoding import Search, find_landmarks
-from praat_capt.training.stops import classifier, examples, vot
-from praat_capt.training.stops.corpus import CorpusStop
-from praat_capt.training.stops.degrading import FRAMES, Degrader
-from praat_capt.training.stops.network import VotNetwork, loss, targets
-from praat_capt.training.stops.splicing import splice
-from praat_capt.training.stops.tokens import Token
 from praat_capt.transcription import Phone
+from recipes.stops import classifier, examples, vot
+from recipes.stops.corpus import CorpusStop
+from recipes.stops.degrading import FRAMES, Degrader
+from recipes.stops.network import VotNetwork, loss, targets
+from recipes.stops.splicing import splice
+from recipes.stops.tokens import Token
 
 
 @pytest.fixture(scope="module")

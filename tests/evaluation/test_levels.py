@@ -1,9 +1,14 @@
 import pytest
 
 from praat_capt.errors import UsageError
-from praat_capt.evaluation.levels import equal_levels, fluency_measure, parse_weights, with_levels
-from praat_capt.evaluation.tokens import Token
 from praat_capt.intervals import Interval
+from praat_capt.research.evaluation.levels import (
+    equal_levels,
+    fluency_measure,
+    parse_weights,
+    with_levels,
+)
+from praat_capt.research.evaluation.tokens import Token
 
 # Table 4 of Kobayashi and Wilson: participant:value, a line per level from 4 down to 1.
 TABLE_4 = {

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.metrics import balanced_accuracy_score
 
-from praat_capt.evaluation import metrics
+from praat_capt.research.evaluation import metrics
 
 
 @pytest.mark.parametrize(

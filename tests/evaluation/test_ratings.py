@@ -1,9 +1,9 @@
 import pytest
 
 from praat_capt.errors import UsageError
-from praat_capt.evaluation.ratings import Ratings
-from praat_capt.evaluation.tokens import Token
 from praat_capt.intervals import Interval
+from praat_capt.research.evaluation.ratings import Ratings
+from praat_capt.research.evaluation.tokens import Token
 
 TOKENS = [
     Token("class/Ana", "007", Interval(0, 1)),

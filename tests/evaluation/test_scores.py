@@ -5,9 +5,9 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support
 from statsmodels.stats.multicomp import pairwise_tukeyhsd
 
-from praat_capt.evaluation import protocols, scores, separation
-from praat_capt.evaluation.tokens import Token
 from praat_capt.intervals import Interval
+from praat_capt.research.evaluation import protocols, scores, separation
+from praat_capt.research.evaluation.tokens import Token
 
 
 def token(speaker, label, predicted=None, **fields):

@@ -7,8 +7,8 @@ from click.testing import CliRunner
 from parselmouth.praat import call
 
 from praat_capt.cli import cli
-from praat_capt.evaluation.ratings import Ratings
 from praat_capt.files import read_table
+from praat_capt.research.evaluation.ratings import Ratings
 
 TEXT = "pat, seat, moon, big. The boy ran down to the village and began to shout at the sheep."
 

@@ -4,12 +4,12 @@ from collections import Counter
 import pytest
 
 from praat_capt.errors import CaptError
-from praat_capt.experiments import choice, dictation, phrases
-from praat_capt.experiments.design import PRACTICE, Take
-from praat_capt.experiments.dictation_scores import words_right
 from praat_capt.files import read_table
 from praat_capt.intervals import Interval
 from praat_capt.phones.dictionary import in_cmudict
+from praat_capt.research.experiments import choice, dictation, phrases
+from praat_capt.research.experiments.design import PRACTICE, Take
+from praat_capt.research.experiments.dictation_scores import words_right
 from praat_capt.transcription import Transcription
 
 STORY = """the old ferry left the harbour at dawn with a cargo of apples and two sleepy goats

@@ -4,15 +4,15 @@ import onnx
 import pytest
 
 import praat_capt
-from praat_capt.evaluation.label_tiers import with_labels
-from praat_capt.evaluation.labelling import in_terms_of_labels
-from praat_capt.evaluation.tokens import Token
 from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.phones import to_ipa
+from praat_capt.research.evaluation.label_tiers import with_labels
+from praat_capt.research.evaluation.labelling import in_terms_of_labels
+from praat_capt.research.evaluation.tokens import Token
+from praat_capt.research.training.export import save_model
 from praat_capt.textgrid import read_grid, write_grid
-from praat_capt.training.export import save_model
 
 
 def summary(rows, folder):

@@ -9,11 +9,11 @@ from sklearn.neighbors import KernelDensity, KNeighborsClassifier
 
 from praat_capt.inference.card import Card
 from praat_capt.inference.models import Model
-from praat_capt.training.classifiers.data import Scaler, TrainingSet
-from praat_capt.training.classifiers.exporting import to_onnx
-from praat_capt.training.classifiers.neighbours import KernelBayes, NearestNeighbours
-from praat_capt.training.classifiers.svm import fit_svm
-from praat_capt.training.recipes import PAPERS, find_recipe
+from praat_capt.research.training.classifiers.data import Scaler, TrainingSet
+from praat_capt.research.training.classifiers.exporting import to_onnx
+from praat_capt.research.training.classifiers.neighbours import KernelBayes, NearestNeighbours
+from praat_capt.research.training.classifiers.svm import fit_svm
+from praat_capt.research.training.recipes import PAPERS, find_recipe
 
 
 def blobs(labels, count=300, shape=lambda n: (6,), seed=0, shift=1.5):

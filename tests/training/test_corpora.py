@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from praat_capt.training.corpora import layouts
-from praat_capt.training.corpora.manifest import read_manifest, write_manifest
+from recipes.corpora import layouts
+from recipes.corpora.manifest import read_manifest, write_manifest
 
 
 @pytest.mark.parametrize(

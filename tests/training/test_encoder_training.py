@@ -7,14 +7,14 @@ import torch
 
 from praat_capt.inference.frames import CLASSES
 from praat_capt.tasks.proficiency import measures
-from praat_capt.training.encoder import edits, fit, sampling
-from praat_capt.training.encoder.batches import Example, collate
-from praat_capt.training.encoder.clips import SEGMENT, Clip, is_vowel, pause
-from praat_capt.training.encoder.listener import Listener
-from praat_capt.training.encoder.network import Shape
-from praat_capt.training.encoder.second_opinion import Rated, SecondOpinion
-from praat_capt.training.encoder.shipping import ship_encoder
-from praat_capt.training.encoder.spectrum import LogMel
+from recipes.encoder import edits, fit, sampling
+from recipes.encoder.batches import Example, collate
+from recipes.encoder.clips import SEGMENT, Clip, is_vowel, pause
+from recipes.encoder.listener import Listener
+from recipes.encoder.network import Shape
+from recipes.encoder.second_opinion import Rated, SecondOpinion
+from recipes.encoder.shipping import ship_encoder
+from recipes.encoder.spectrum import LogMel
 
 TINY = Shape("", 64, 2, 1, 8)
 

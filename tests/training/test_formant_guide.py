@@ -4,11 +4,11 @@ import torch
 from praat_capt.acoustics.formant_previews import power_spectra
 from praat_capt.inference.models import load_model
 from praat_capt.tasks.vowels.formant_guide import GRID_HZ, Opinion
-from praat_capt.training.formants.__main__ import export
-from praat_capt.training.formants.corpora import Unlabelled, label
-from praat_capt.training.formants.fitting import Examples, fit
-from praat_capt.training.formants.network import Guide, loss
-from praat_capt.training.formants.synthesis import synthesise
+from recipes.formants.__main__ import export
+from recipes.formants.corpora import Unlabelled, label
+from recipes.formants.fitting import Examples, fit
+from recipes.formants.network import Guide, loss
+from recipes.formants.synthesis import synthesise
 
 
 def examples(count):

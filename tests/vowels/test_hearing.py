@@ -7,9 +7,9 @@ from onnx import TensorProto, helper, numpy_helper
 from praat_capt.errors import UsageError
 from praat_capt.inference.card import Card
 from praat_capt.intervals import Interval
+from praat_capt.research.training.export import OPSET, save_model
 from praat_capt.settings import Settings
 from praat_capt.tasks import vowels
-from praat_capt.training.export import OPSET, save_model
 
 
 @pytest.fixture

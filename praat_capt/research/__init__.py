@@ -1,0 +1,1 @@
+"""Training, evaluation, agreement and listening experiments, on a lab's own labels."""

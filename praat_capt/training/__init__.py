@@ -1,1 +1,0 @@
-"""Training and export: the only package that imports torch or scikit-learn."""
