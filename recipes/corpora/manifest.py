@@ -32,6 +32,8 @@ class CorpusRecording:
     age: int | None = None
     scores: dict[str, float] = field(default_factory=dict)
     listener_votes: dict[str, int] = field(default_factory=dict)
+    accent: str = ""
+    """In Common Voice: an accent group of English, or the code of another language."""
 
     @property
     def text(self) -> str:
