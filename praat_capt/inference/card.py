@@ -7,7 +7,9 @@ from typing import Any
 from praat_capt.errors import UsageError
 
 METADATA_KEY = "praat_capt"
-FORMAT = 1
+FORMAT = 2
+FIRST_ENCODER = "capt-0.1.0"
+"""What a card of format 1, which names no encoder, means."""
 
 
 @dataclass(frozen=True)
@@ -23,9 +25,21 @@ class Card:
     licence: str = ""
     figures: dict[str, str] = field(default_factory=dict)
     """Held-out figures, each as a test's name and its result."""
+    encoder: str = FIRST_ENCODER
+    """The embedding space that the model reads or, if it is the encoder, gives.
+
+    It names the outputs' values and not a file: an encoder that only gains outputs keeps its name.
+    """
+
+    @property
+    def reads_encoder(self) -> bool:
+        return self.features.startswith("encoder-")
 
     def to_json(self) -> str:
-        return json.dumps({"format": FORMAT, **asdict(self)}, ensure_ascii=False)
+        fields = {"format": FORMAT, **asdict(self)}
+        if not self.reads_encoder and self.task != "encoder":
+            del fields["encoder"]
+        return json.dumps(fields, ensure_ascii=False)
 
     @classmethod
     def from_json(cls, text: str, source: str) -> "Card":

@@ -1,7 +1,7 @@
 """Find, load and run ONNX models. Each is loaded once per process."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -64,7 +64,10 @@ def padded(examples: Sequence[np.ndarray]) -> dict[str, np.ndarray]:
     return {"features": features, "lengths": lengths}
 
 
-def load_model(task: str, name: str, device: str = "cpu") -> Model:
+def load_model(
+    task: str, name: str, device: str = "cpu", feature_sets: Collection[str] | None = None
+) -> Model:
+    """A model that can be given what it was trained on: one of `feature_sets`, and its encoder."""
     path = model_path(task, name)
     status = path.stat()
     model = _load(path.resolve(), device, (status.st_mtime_ns, status.st_size))
@@ -72,7 +75,21 @@ def load_model(task: str, name: str, device: str = "cpu") -> Model:
         raise UsageError(
             f"{name}: this model is for the {model.card.task} task. Give one for the {task} task."
         )
+    if feature_sets is not None and model.card.features not in feature_sets:
+        raise UsageError(
+            f"{name}: it reads the unknown features '{model.card.features}'. "
+            "Upgrade praat-capt, or train the model again."
+        )
+    if model.card.reads_encoder and model.card.encoder != encoder_name():
+        raise UsageError(
+            f"{name}: it was trained on the encoder {model.card.encoder}, and this praat-capt has "
+            f"{encoder_name()}. Train it again, or use the praat-capt that trained it."
+        )
     return model
+
+
+def encoder_name() -> str:
+    return load_model("encoder", "capt").card.encoder
 
 
 @functools.lru_cache(maxsize=16)

@@ -1,6 +1,8 @@
 """A trained listener as three ONNX files: the encoder, the vowel head and the scorer."""
 
+import hashlib
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import onnx
@@ -11,6 +13,7 @@ from torch import Tensor, nn
 
 from praat_capt.inference.card import Card
 from praat_capt.inference.frames import CLASSES
+from praat_capt.inference.models import encoder_name
 from praat_capt.inference.segments import POINTS, TIMING_WIDTH
 from praat_capt.phones import VOWELS
 from praat_capt.research.training.export import from_torch, save_model
@@ -54,20 +57,22 @@ class _OneUtterance(nn.Module):
 
 
 def ship_encoder(listener: Listener, folder: Path) -> None:
-    _save(_encoder_graph(listener.encoder), "encoder", "samples", CLASSES, folder)
-    _save(_vowel_graph(listener.vowel_head), "vowel", "encoder-vowel", VOWELS, folder)
+    """Under a new name, since no model that was trained on another encoder can read this one."""
+    graph = _encoder_graph(listener.encoder)
+    name = f"capt-{hashlib.sha256(graph.SerializeToString()).hexdigest()[:8]}"
+    _save(graph, Card("encoder", "capt", "samples", CLASSES, encoder=name), folder)
+    card = Card("vowel", "capt", "encoder-vowel", VOWELS, encoder=name)
+    _save(_vowel_graph(listener.vowel_head), card, folder)
 
 
 def ship_scorer(scorer: Scorer, second_opinion: SecondOpinion, folder: Path) -> None:
-    graph = _scorer_graph(scorer, second_opinion)
-    _save(graph, "proficiency", FEATURES, UTTERANCE_SCORES, folder)
+    card = Card("proficiency", "capt", FEATURES, UTTERANCE_SCORES, encoder=encoder_name())
+    _save(_scorer_graph(scorer, second_opinion), card, folder)
 
 
-def _save(
-    graph: onnx.ModelProto, task: str, features: str, labels: tuple[str, ...], folder: Path
-) -> None:
-    card = Card(task, "capt", features, labels, {}, _TRAINING_DATA, _LICENCE)
-    save_model(graph, card, folder / f"{task}-capt.onnx")
+def _save(graph: onnx.ModelProto, card: Card, folder: Path) -> None:
+    card = replace(card, training_data=_TRAINING_DATA, licence=_LICENCE)
+    save_model(graph, card, folder / f"{card.task}-capt.onnx")
 
 
 def _encoder_graph(encoder: Encoder) -> onnx.ModelProto:

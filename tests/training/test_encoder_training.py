@@ -5,7 +5,9 @@ import onnxruntime
 import pytest
 import torch
 
+from praat_capt.errors import UsageError
 from praat_capt.inference.frames import CLASSES
+from praat_capt.inference.models import load_model
 from praat_capt.tasks.proficiency import measures
 from recipes.encoder import edits, fit, sampling
 from recipes.encoder.batches import Example, collate
@@ -75,6 +77,10 @@ def test_training_goes_on_from_its_checkpoint_and_ships_what_it_learnt(clip, tmp
     resumed = fit.fit(recipe, clips, Listener(TINY), None, checkpoint)
     assert torch.equal(resumed.scorer.to_phone.weight, trained.scorer.to_phone.weight)
     ship_encoder(trained, tmp_path)
+    paths = {task: tmp_path / f"{task}-capt.onnx" for task in ("encoder", "vowel")}
+    name = load_model("encoder", str(paths["encoder"])).card.encoder
+    with pytest.raises(UsageError, match=f"trained on the encoder {name}"):
+        load_model("vowel", str(paths["vowel"]))
     samples = torch.randn(1, 6400)
     session = onnxruntime.InferenceSession(tmp_path / "encoder-capt.onnx")
     shipped = session.run(None, {"samples": samples.numpy()})[0]

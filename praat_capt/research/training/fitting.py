@@ -14,7 +14,7 @@ from tqdm import tqdm
 from praat_capt.errors import UsageError
 from praat_capt.inference.card import Card
 from praat_capt.inference.catalogue import model_path
-from praat_capt.inference.models import Model, load_model
+from praat_capt.inference.models import Model, encoder_name, load_model
 from praat_capt.research.evaluation.metrics import macro_recall
 from praat_capt.research.evaluation.protocols import Split
 from praat_capt.research.evaluation.tokens import Token
@@ -90,7 +90,7 @@ def _adapt(
 ) -> Trained:
     default = load_model(recipe.task, ADAPTED)
     credit = f"Built on the default model: {default.card.training_data}"
-    card = replace(card, training_data=credit, licence=default.card.licence)
+    card = replace(card, training_data=credit, licence=default.card.licence, encoder=encoder_name())
     shipped = None if recipe.task == "proficiency" else default  # that one is no classifier
     known = shipped.card.labels if shipped else ()
     # Corrections need not show every shipped label, but a user's own set replaces them all.

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from praat_capt.acoustics.burst_measures import ONSET_S, voice_quality, voiced_share
-from praat_capt.errors import UsageError
 from praat_capt.inference.models import Model, load_model
 from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.recording import Recording
@@ -76,13 +75,7 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
 
 
 def _classifier(settings: Settings) -> Model:
-    model = load_model("aspiration", settings.aspiration_model)
-    if model.card.features not in FEATURE_SET_NAMES:
-        raise UsageError(
-            f"{settings.aspiration_model}: this model reads unknown features, "
-            f'"{model.card.features}". Upgrade praat-capt, or train it again.'
-        )
-    return model
+    return load_model("aspiration", settings.aspiration_model, feature_sets=FEATURE_SET_NAMES)
 
 
 def _unmeasured(transcription: Transcription, index: int, settings: Settings) -> Stop:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from praat_capt.errors import UsageError
 from praat_capt.inference.models import Model, load_model
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
@@ -54,13 +53,9 @@ class Rater:
 
 def rater(settings: Settings) -> Rater:
     keep = settings.keep_features in _KNOWN_FEATURES
-    model = None if keep else load_model("proficiency", settings.proficiency_model)
+    name = settings.proficiency_model
+    model = None if keep else load_model("proficiency", name, feature_sets=_KNOWN_FEATURES)
     features = model.card.features if model else str(settings.keep_features)
-    if features not in _KNOWN_FEATURES:
-        raise UsageError(
-            f"{settings.proficiency_model}: it reads the unknown features '{features}'. "
-            "Upgrade praat-capt, or train the model again."
-        )
     if features == scoring.FEATURES and model:
         return Rater(features, model, None, keep)
     scorer = None if features in FEATURE_SETS else load_model("proficiency", "capt")

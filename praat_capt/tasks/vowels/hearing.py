@@ -55,12 +55,7 @@ def listener(settings: Settings) -> Listener | None:
                 f"{settings.language}. Leave it out, or give your own --vowel-model."
             )
         return None
-    model = load_model("vowel", settings.vowel_model)
-    if model.card.features not in known:
-        raise UsageError(
-            f"{settings.vowel_model}: it reads the unknown features '{model.card.features}'. "
-            "Upgrade praat-capt, or train the model again."
-        )
+    model = load_model("vowel", settings.vowel_model, feature_sets=known)
     return Listener(model.card.features, model, _allowed(model.card.labels, settings.vowels))
 
 
