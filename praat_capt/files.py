@@ -2,11 +2,12 @@
 
 import contextlib
 import csv
+import hashlib
 import io
 import os
 import unicodedata
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -124,6 +125,18 @@ def _rows(path: str | Path, header: list[str], lines: Iterator[tuple[int, list[s
     return rows
 
 
+def hash_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
+def file_hash(path: Path | None) -> str | None:
+    """None where there is no file."""
+    if path is None or not path.is_file():
+        return None
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+
+
 def write_atomically(path: str | Path, data: bytes) -> None:
     """Write a file, making its folder if need be."""
     with replacing(path) as file:
@@ -131,7 +144,9 @@ def write_atomically(path: str | Path, data: bytes) -> None:
 
 
 @contextlib.contextmanager
-def replacing(path: str | Path) -> Iterator[BinaryIO]:
+def replacing(
+    path: str | Path, when_complete: Callable[[Path], object] | None = None
+) -> Iterator[BinaryIO]:
     """A file to write to, which takes the place of `path` only once it is complete."""
     target = Path(path).resolve()  # or a symbolic link would be replaced, not its file
     partial = target.with_name(f".{os.urandom(16).hex()}.partial")
@@ -141,6 +156,8 @@ def replacing(path: str | Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        if when_complete:
+            when_complete(partial)
         if target.exists():
             partial.chmod(target.stat().st_mode)
         partial.replace(target)

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import gzip
-import hashlib
 import itertools
 import json
 import os
@@ -16,7 +15,7 @@ from typing import Any
 
 from praat_capt.batch.names import key_of
 from praat_capt.errors import UsageError
-from praat_capt.files import replacing, write_atomically
+from praat_capt.files import file_hash, hash_of, replacing, write_atomically
 
 FORMAT = 1
 
@@ -186,18 +185,6 @@ class ResultsFolder:
             return _record(State, header)
         except _DAMAGED:
             return None
-
-
-def hash_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
-
-
-def file_hash(path: Path | None) -> str | None:
-    """None where there is no file."""
-    if path is None or not path.is_file():
-        return None
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def stamp(path: Path) -> list[int]:

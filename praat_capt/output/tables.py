@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TextIO
 
 from praat_capt.files import replacing
+from praat_capt.ownership import OutputFolder
 
 # A bare @ or @U is X-SAMPA, and does nothing in a spreadsheet.
 _FORMULA = re.compile(r"'*\s*(=|[+-](?!(\d+(\.\d*)?([eE][+-]?\d+)?)?$)|@.*[(|!=+])")
@@ -54,6 +55,15 @@ class RowWriter:
 def writing(path: Path, columns: Sequence[str]) -> Iterator[RowWriter]:
     """The table appears only once it is complete."""
     with replacing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="")
+        yield RowWriter(text, columns)
+        text.detach()
+
+
+@contextlib.contextmanager
+def writing_table(folder: OutputFolder, name: str, columns: Sequence[str]) -> Iterator[RowWriter]:
+    """NAME.csv, which appears only once it is complete."""
+    with folder.replacing(f"{name}.csv") as file:
         text = io.TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="")
         yield RowWriter(text, columns)
         text.detach()
