@@ -56,7 +56,9 @@ def report(corpus: str, rows: list[CorpusRecording], most: int) -> None:
         aligned, aligning_s = _timed(_align, recording, row.text)
         recognised, recognising_s = _timed(alignment.recognise, recording)
         rates.append((row.speaker, _syllable_rate(aligned), _syllable_rate(recognised)))
-        other = draw.choice([item for item in draw.sample(rows, 9) if item.text != row.text])
+        other = draw.choice(
+            [item for item in draw.sample(rows, min(9, len(rows))) if item.text != row.text]
+        )
         for name, *counts in (
             *_as_read(row, aligned, recognised),
             ("another text is refused", _align(recording, other.text) is None, 1),

@@ -5,7 +5,6 @@
 The sound is the bundled example's first sentence, in five seconds. Needs `praat` on the PATH.
 """
 
-import argparse
 import os
 import statistics
 import subprocess
@@ -14,6 +13,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import click
 import parselmouth
 
 import praat_capt
@@ -64,10 +64,9 @@ def imports_s() -> float:
     return time.perf_counter() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=15)
-    repeats = parser.parse_args().repeats
+@click.command(help=__doc__)
+@click.option("--repeats", default=15, type=click.IntRange(1))
+def main(repeats: int) -> None:
     # The plugin sets this for itself, so the yardstick gets it too.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     with tempfile.TemporaryDirectory() as name:

@@ -18,7 +18,8 @@ from playwright.sync_api import Browser, sync_playwright
 from praat_capt.output.tables import read_table, writing
 from praat_capt.report import write_report
 
-_RECORDINGS = 5000
+_SIZES = ((600, 30), (5000, 250), (5000, 5000))
+"""Recordings and speakers."""
 _CHROMIUM_FLAGS = [
     "--no-first-run",
     "--disable-gpu",
@@ -37,7 +38,7 @@ def main(results: Path) -> None:
         browser = driver.chromium.launch(
             executable_path=shutil.which("chromium"), args=_CHROMIUM_FLAGS
         )
-        for recordings, speakers in ((600, 30), (_RECORDINGS, 250), (_RECORDINGS, _RECORDINGS)):
+        for recordings, speakers in _SIZES:
             with tempfile.TemporaryDirectory() as folder:
                 _repeat(results, Path(folder), recordings, speakers)
                 started = time.process_time()
