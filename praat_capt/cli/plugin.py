@@ -23,7 +23,9 @@ def command() -> None:
 @_preferences
 def install(preferences: Path | None) -> None:
     """Add the menus to Praat 6 and 7. Run it again after an upgrade."""
+    earlier = installation.installed(preferences)
     click.echo(f"Installed in {installation.install(preferences)}")
+    _note_backups(earlier)
     click.echo("Start Praat again, select a Sound and its TextGrid, and click CAPT annotate.")
 
 
@@ -43,5 +45,15 @@ def check(preferences: Path | None) -> None:
 @_preferences
 def uninstall(preferences: Path | None) -> None:
     """Remove the menus from Praat."""
-    removed = [f"Removed {plugin}" for plugin in installation.uninstall(preferences)]
-    click.echo("\n".join(removed) or "The plugin was not installed.")
+    copies = installation.uninstall(preferences)
+    for plugin in copies:
+        click.echo(f"Removed {plugin}" + plugin.exists() * ", but for the files of yours in it")
+    _note_backups(copies)
+    if not copies:
+        click.echo("The plugin was not installed.")
+
+
+def _note_backups(copies: list[Path]) -> None:
+    for backups in (plugin / "backups" for plugin in copies):
+        if backups.exists():
+            click.echo(f"Scripts that may hold changes of yours are kept in {backups}")

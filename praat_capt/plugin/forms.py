@@ -4,7 +4,7 @@ import contextlib
 import re
 
 from praat_capt.errors import CaptError
-from praat_capt.files import write_atomically
+from praat_capt.ownership import OutputFolder
 from praat_capt.plugin.exchange import Request
 
 _FIELD = re.compile(
@@ -17,19 +17,21 @@ _FORGOTTEN = {
     "word_tier",
     "all_sounds_are_one_speaker",
     "start_afresh",
+    "model_name",
 }
 """These describe one selection or run, and would be wrong for the next."""
 
 
 def remember(request: Request) -> None:
-    script = request.plugin / f"{request.command}.praat"
-    if not script.is_file():
+    plugin, script = OutputFolder(request.plugin), f"{request.command}.praat"
+    if not plugin.wrote(script):  # a form that the user has changed keeps their defaults
         return
-    form, endform, body = script.read_text("utf-8").partition("\nendform\n")
+    form, endform, body = (plugin.path / script).read_text("utf-8").partition("\nendform\n")
     filled = _FIELD.sub(lambda field: _with_default(field, request), form)
     if endform and filled != form:
-        with contextlib.suppress(CaptError):  # no reason to give up the user's job
-            write_atomically(script, (filled + endform + body).encode())
+        # A failure is no reason to give up the user's job.
+        with contextlib.suppress(CaptError, OSError), plugin.replacing(script) as file:
+            file.write((filled + endform + body).encode())
 
 
 def _with_default(field: re.Match[str], request: Request) -> str:

@@ -1,12 +1,15 @@
 """Putting the scripts where Praat finds them, and taking them away again."""
 
+import contextlib
 import os
 import sys
+import time
 import zlib
 from pathlib import Path
 
 from praat_capt.errors import CaptError
 from praat_capt.inference.catalogue import PARTS
+from praat_capt.ownership import OutputFolder
 from praat_capt.settings import TASKS
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "praat_scripts"
@@ -32,45 +35,45 @@ def preference_folders() -> tuple[Path, Path]:
 def installed(preferences: Path | None = None) -> list[Path]:
     """The copies in a given preferences folder, or else in the usual ones."""
     folders = [preferences] if preferences else preference_folders()
-    return [folder / NAME for folder in folders if (folder / NAME).exists()]
+    return [folder / NAME for folder in folders if (folder / NAME / "setup.praat").exists()]
 
 
 def install(preferences: Path | None = None) -> Path:
     """Leave exactly one copy, since two would double the menus."""
-    plugin = (preferences or _folder_for_every_praat()).absolute() / NAME
+    plugin = OutputFolder((preferences or _folder_for_every_praat()).absolute() / NAME)
     uninstall(preferences)
-    try:
-        for script in _scripts():
-            copy = plugin / script.relative_to(SCRIPTS)
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            copy.write_text(script.read_text("utf-8"), "utf-8")
-        (plugin / PYTHON_FILE).write_text(sys.executable, "utf-8")
-        (plugin / _STAMP_FILE).write_text(_stamp(), "utf-8")
-    except OSError as error:
-        raise CaptError(
-            f"{plugin} cannot be written ({error.strerror}). Check the folder's permissions."
-        ) from None
-    return plugin
+    texts = _scripts() | {PYTHON_FILE: sys.executable, _STAMP_FILE: _stamp()}
+    for name, text in texts.items():
+        with plugin.replacing(name) as file:
+            file.write(text.encode())
+    return plugin.path
 
 
 def uninstall(preferences: Path | None = None) -> list[Path]:
-    import shutil  # not on every click
-
+    """The user's own files stay in the folder, and scripts that they changed go to its backups."""
     copies = installed(preferences)
-    for plugin in copies:
-        try:
-            shutil.rmtree(plugin)
-        except OSError as error:
-            raise CaptError(
-                f"{plugin} cannot be removed ({error.strerror or error}). Quit Praat, or delete it."
-            ) from None
+    for plugin in map(OutputFolder, copies):
+        for name in {*plugin.written(), *_scripts(), PYTHON_FILE, _STAMP_FILE}:
+            plugin.remove(name)
+        sweep(plugin.path, older_than_s=0)
+        for folder, _, _ in os.walk(plugin.path, topdown=False):
+            with contextlib.suppress(OSError):  # it is not empty
+                Path(folder).rmdir()
     return copies
+
+
+def sweep(plugin: Path, older_than_s: float) -> None:
+    """Delete the exchange files that a Praat which was killed left behind."""
+    for path in plugin.glob(f"exchange/{'[0-9]' * 12}.*"):
+        with contextlib.suppress(OSError):
+            if path.stat().st_mtime <= time.time() - older_than_s:
+                path.unlink()
 
 
 def check_scripts(plugin: Path) -> None:
     """Refuse a copy that is incomplete, or was left behind by an upgrade."""
     stamp = plugin / _STAMP_FILE
-    complete = all((plugin / script.relative_to(SCRIPTS)).is_file() for script in _scripts())
+    complete = all((plugin / name).is_file() for name in _scripts())
     if not (complete and stamp.is_file() and stamp.read_text("utf-8") == _stamp()):
         raise CaptError(
             f"The scripts in {plugin} are incomplete, or from another version of praat-capt. "
@@ -83,9 +86,10 @@ def _folder_for_every_praat() -> Path:
     return praat7 if praat7.exists() and not praat6.exists() else praat6
 
 
-def _scripts() -> list[Path]:
-    return sorted(SCRIPTS.rglob("*.praat"))
+def _scripts() -> dict[str, str]:
+    paths = sorted(SCRIPTS.rglob("*.praat"))
+    return {path.relative_to(SCRIPTS).as_posix(): path.read_text("utf-8") for path in paths}
 
 
 def _stamp() -> str:
-    return f"{zlib.crc32(b''.join(script.read_bytes() for script in _scripts())):08x}"
+    return f"{zlib.crc32(''.join(_scripts().values()).encode()):08x}"

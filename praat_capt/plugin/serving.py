@@ -5,14 +5,13 @@ import importlib
 import os
 import sys
 import threading
-import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from praat_capt.batch.failures import explain
 from praat_capt.errors import CaptError
 from praat_capt.plugin.exchange import PraatObject, Reply, Request
-from praat_capt.plugin.installation import DEFAULT_MODELS, check_scripts
+from praat_capt.plugin.installation import DEFAULT_MODELS, check_scripts, sweep
 from praat_capt.plugin.wording import in_praat_terms
 
 _MODULES = {
@@ -48,7 +47,7 @@ def serve(request_path: Path) -> None:
         reply = Reply(request_path)  # its objects may be half-written
         reply.fail(_explained(error))
     reply.send(lambda text: in_praat_terms(text, objects))
-    _sweep(request_path.parent)
+    sweep(request_path.parents[1], _ABANDONED_S)
 
 
 @contextlib.contextmanager
@@ -88,11 +87,3 @@ def _silence() -> None:
     nowhere = os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 1)
     os.dup2(nowhere, 2)
-
-
-def _sweep(folder: Path) -> None:
-    """Delete what a Praat that was killed left behind."""
-    for path in folder.iterdir():
-        with contextlib.suppress(OSError):
-            if path.stat().st_mtime < time.time() - _ABANDONED_S:
-                path.unlink()

@@ -24,6 +24,36 @@ def test_install_check_and_uninstall(home):
     assert "was not installed" in plugin("uninstall").output
 
 
+@pytest.mark.parametrize("command", ["install", "uninstall"])
+def test_the_users_files_and_changed_scripts_outlive_the_plugin(home, command):
+    copy = installation.install()
+    remember(Request("practise", {"sentence": "Only the form's memory."}, (), copy))
+    (copy / "mine.praat").write_text("# my script")
+    changed = "Erase all\n" + (copy / "draw_vot.praat").read_text("utf-8")
+    (copy / "draw_vot.praat").write_text(changed, "utf-8")
+    said = plugin(command).output
+    assert (copy / "mine.praat").read_text() == "# my script"
+    assert [path.read_text("utf-8") for path in (copy / "backups").iterdir()] == [changed]
+    assert str(copy / "backups") in said
+    assert plugin("check").exit_code == (command == "uninstall")
+
+
+def test_a_form_that_the_user_changed_keeps_their_defaults(home):
+    script = installation.install() / "practise.praat"
+    mine = script.read_text("utf-8").replace("blue cup", "red pen")
+    script.write_text(mine, "utf-8")
+    remember(Request("practise", {"sentence": "Another."}, (), script.parent))
+    assert script.read_text("utf-8") == mine
+
+
+def test_the_next_model_is_not_offered_the_name_of_the_last(home):
+    copy = installation.install()
+    remember(Request("train", {"model_name": "my-vowels", "language": "es"}, (), copy))
+    form = (copy / "train.praat").read_text("utf-8")
+    assert "de...) es" in form
+    assert "my-vowels" not in form
+
+
 @pytest.mark.parametrize(
     ("platform", "praat6", "praat7"),
     [
