@@ -46,7 +46,7 @@ writeInfoLine: stopwatch
 def example_sentence(folder: Path) -> tuple[Path, Path, str]:
     text = EXAMPLE.with_suffix(".txt").read_text("utf-8").splitlines()[0]
     sound = parselmouth.Sound(str(EXAMPLE)).extract_part(0, _SENTENCE_S)
-    sound = sound.extract_part(0, 5)  # with silence, up to the five seconds of the target
+    sound = sound.extract_part(0, 5)  # with silence, up to five seconds
     sound.save(str(folder / "sentence.wav"), "WAV")
     grid = praat_capt.annotate(sound, text=text).grid
     write_grid(grid.without(*range(2, len(grid.tiers))), folder / "sentence.TextGrid")

@@ -10,21 +10,21 @@ from pathlib import Path
 
 import click
 
+from benchmarks import speed_ratios as ratios
 from benchmarks import speed_survey as survey
-from benchmarks import speed_targets as targets
 from benchmarks.speed_bench import Bench
 
 _EXAMPLES = Path(__file__).parents[1] / "examples"
 _ROWS = {
-    "yardstick": targets.yardstick,
-    "new-fave": targets.new_fave,
-    "stops": targets.stops,
-    "transcripts": targets.transcripts,
-    "workers": targets.workers,
-    "files": targets.files,
-    "length": targets.length,
-    "second-run": targets.second_run,
-    "help": targets.help_text,
+    "yardstick": ratios.yardstick,
+    "new-fave": ratios.new_fave,
+    "stops": ratios.stops,
+    "transcripts": ratios.transcripts,
+    "workers": ratios.workers,
+    "files": ratios.files,
+    "length": ratios.length,
+    "second-run": ratios.second_run,
+    "help": ratios.help_text,
     "hour": survey.hour,
     "formats": survey.formats,
     "tiny-files": survey.tiny_files,

@@ -106,7 +106,7 @@ def test_report(benchmark_prints, speech, tmp_path, monkeypatch):
 def test_speed(benchmark_prints, speech, tmp_path, monkeypatch):
     speech.save(tmp_path)
     speech.save(tmp_path, companion=".lab")
-    for module in "targets", "survey":
+    for module in "ratios", "survey":
         monkeypatch.setattr(f"benchmarks.speed_{module}.lasting", lambda clips, seconds: clips)
     monkeypatch.setattr("benchmarks.speed_survey._TINY_FILES", 3)
     rows = "yardstick", "stops", "length", "tiny-files"

@@ -1,4 +1,4 @@
-"""The measures that have a target. Each is a ratio, or a cost that hardly depends on the load."""
+"""The main measures. Each is a ratio, or a cost that hardly depends on the load."""
 
 from collections.abc import Iterator
 from pathlib import Path
