@@ -10,10 +10,10 @@ import parselmouth
 from parselmouth.praat import call
 
 from praat_capt.inference.catalogue import model_path
+from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.research.evaluation.metrics import bootstrap
 from praat_capt.settings import Settings
-from praat_capt.tasks import vowels
 from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.corpora.speech import transcription
@@ -22,7 +22,7 @@ from recipes.formants.corpora import HILLENBRAND_PERCENTS, hand_corrected
 
 Token = tuple[CorpusRecording, parselmouth.Sound]
 
-_SETTINGS = Settings(language="und")  # the formants are the same, and no vowel model is run
+_SETTINGS = Settings.of(only="vowel", language="und")  # the same formants, and no vowel model
 _CEILINGS_HZ = {"m": 5000, "w": 5500, "b": 6500, "g": 6500}
 """By the first letter of a talker's name: man, woman, boy or girl."""
 _SNR_DB = 15
@@ -52,9 +52,8 @@ def ours(tokens: Sequence[Token], pooled: bool) -> np.ndarray:
     """(tokens, 20 / 50 / 80%, F1 to F3), with each talker or else each file as one speaker."""
     found = []
     for _, own in itertools.groupby(tokens, lambda t: t[0].speaker if pooled else t[0].name):
-        opened = [(Recording.open(sound), transcription(item)) for item, sound in own]
-        takes = [(sound, vowels.measure(sound, said, _SETTINGS)) for sound, said in opened]
-        found += [result.vowels[0] for result in vowels.finish(takes, _SETTINGS)]
+        takes = [Take(Recording.open(sound), transcription(item)) for item, sound in own]
+        found += [take.results["vowel"].vowels[0] for take in measure_takes(takes, _SETTINGS)]
     names = [[f"f{n}_{percent}" for n in (1, 2, 3)] for percent in HILLENBRAND_PERCENTS]
     return np.array([[[getattr(v, name) for name in row] for row in names] for v in found], float)
 

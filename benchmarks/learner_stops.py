@@ -26,7 +26,7 @@ def first_stop(recording: Recording, word: str, models: list[str]) -> dict[str, 
     return {
         model: ASPIRATED if stop.heard == ASPIRATED else UNASPIRATED
         for model in models
-        for stop in aspiration.measure(recording, said, Settings(aspiration_model=model)).stops
+        for stop in aspiration.measure(recording, said, Settings.of(aspiration_model=model)).stops
         if stop.start == said.phones[0].start
     }
 

@@ -13,8 +13,9 @@ from praat_capt.phones import HILLENBRAND_VOWELS, THESIS_VOWELS
 from praat_capt.research.evaluation import metrics, scores
 from praat_capt.research.evaluation.agreement import cohen_kappa
 from praat_capt.research.evaluation.tokens import Token, grouped
-from praat_capt.settings import TASKS, Settings
+from praat_capt.settings import Settings
 from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
+from praat_capt.tasks.table import TASKS
 from recipes.corpora.manifest import read_manifest
 from recipes.papers.corpus_tokens import by_speaker, measured, with_learner_levels
 
@@ -48,7 +49,7 @@ def vowel_rows(prepared: Path, split: str, models: Sequence[Path]) -> Iterator[R
         ("librispeech", "LibriSpeech, 10 vowels", THESIS_VOWELS),
         ("hillenbrand", "Hillenbrand, 12 vowels", HILLENBRAND_VOWELS),
     ):
-        settings = {m: Settings(("vowel",), vowel_model=str(m), vowels=vowels) for m in models}
+        settings = {m: Settings.of(only="vowel", vowel_model=str(m), vowels=vowels) for m in models}
         for model, tokens in answers(prepared, corpus, split, settings).items():
             tokens = [token for token in tokens if token.label in vowels]
             yield from rows_of(model, test, tokens, "accuracy", "macro recall")
@@ -63,7 +64,7 @@ def vowel_rows(prepared: Path, split: str, models: Sequence[Path]) -> Iterator[R
 
 
 def aspiration_rows(prepared: Path, split: str, models: Sequence[Path]) -> Iterator[Row]:
-    settings = {m: Settings(("aspiration",), aspiration_model=str(m)) for m in models}
+    settings = {m: Settings.of(only="aspiration", aspiration_model=str(m)) for m in models}
     for model, found in answers(prepared, "librispeech", split, settings).items():
         tokens = [
             token.answered(token.predicted if token.predicted in (ASPIRATED, None) else UNASPIRATED)
@@ -77,9 +78,9 @@ def aspiration_rows(prepared: Path, split: str, models: Sequence[Path]) -> Itera
 
 def proficiency_rows(prepared: Path, split: str, models: Sequence[Path]) -> Iterator[Row]:
     loaded = {model: load_model("proficiency", str(model)) for model in models}
-    settings = {m: Settings(("proficiency",), proficiency_model=str(m)) for m in models}
+    settings = {m: Settings.of(only="proficiency", proficiency_model=str(m)) for m in models}
     for name in {model.card.features for model in loaded.values()}:
-        settings[Path(name)] = Settings(("proficiency",), keep_features=name)
+        settings[Path(name)] = Settings.of(only="proficiency", keep_features=name)
     found = answers(prepared, "speechocean762", split, settings)
     for path, model in loaded.items():
         levels = prepared, model.card.settings["levels_from"], len(model.card.labels)
@@ -99,7 +100,7 @@ def proficiency_rows(prepared: Path, split: str, models: Sequence[Path]) -> Iter
 
 @click.command()
 @click.argument("prepared", type=_FOLDER)
-@click.argument("tasks", nargs=-1, type=click.Choice(TASKS))
+@click.argument("tasks", nargs=-1, type=click.Choice(list(TASKS)))
 @click.option("--models", "folder", type=_FOLDER, default=SHIPPED, help="Of TASK-NAME.onnx files.")
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the models' cards.")

@@ -189,7 +189,7 @@ def main(
     write_cards: bool,
 ) -> None:
     """PREPARED holds the corpus manifests, and each MARKED folder a tokens.csv."""
-    settings = Settings(aspiration_model=aspiration_model)
+    settings = Settings.of(aspiration_model=aspiration_model)
     stops = [stop for folder in marked for stop in read_marked(folder) if not stop.for_training]
     studied = [s for s in stops if s.source == "parrish_l3" and int(s.speaker) % 2 == 0]
     chosen = studied if development else [stop for stop in stops if stop not in studied]

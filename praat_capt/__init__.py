@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from praat_capt.errors import CaptError, UsageError
 
 if TYPE_CHECKING:
-    from praat_capt.pipeline.api import Result, annotate
+    from praat_capt.api import Result, annotate
 
 # Or onnxruntime reports its use to Microsoft. It reads this when it is first imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -20,7 +20,7 @@ def __getattr__(name: str) -> Any:
     """Import numpy, Praat and the models only when they are wanted."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module("praat_capt.pipeline.api"), name)
+    return getattr(importlib.import_module("praat_capt.api"), name)
 
 
 def __dir__() -> list[str]:

@@ -34,6 +34,15 @@ class Row(dict[str, str]):
     line = 0
 
 
+def composed(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def key_of(name: str) -> str:
+    """The same for names that macOS or Windows takes for the same, so that a corpus can move."""
+    return composed(name.casefold())
+
+
 def check_file(path: Path, max_bytes: int) -> None:
     """Refuse a file that is missing, unreadable, empty or too large."""
     if not path.is_file():
@@ -169,3 +178,9 @@ def replacing(
     finally:
         with contextlib.suppress(OSError):
             partial.unlink()
+
+
+def stamp(path: Path) -> list[int]:
+    """While it is the same, a file need not be read again."""
+    status = path.stat()
+    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]

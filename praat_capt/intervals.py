@@ -2,7 +2,7 @@
 
 import bisect
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 TOLERANCE_S = 1e-6
@@ -42,6 +42,9 @@ class Interval:
         return 2 * self.shared_s(other) >= min(self.duration, other.duration)
 
 
+_Span = TypeVar("_Span", bound=Interval)
+
+
 def runs(intervals: Iterable[Interval], silence_s: float) -> list[Interval]:
     """The stretches that the intervals cover, parted only by silences of at least this length."""
     edges: list[list[float]] = []
@@ -71,3 +74,24 @@ def paired(candidates: Iterable[tuple[float, int, int]]) -> dict[int, int]:
             pairs[left] = right
             taken.add(right)
     return pairs
+
+
+def touching(spans: Sequence[Interval], span: Interval) -> range:
+    """The indices of those of a tier's intervals that overlap another."""
+    first = bisect.bisect(spans, span.start + TOLERANCE_S, key=lambda item: item.end)
+    return range(first, bisect.bisect(spans, span.end - TOLERANCE_S, key=lambda item: item.start))
+
+
+def giving_way(span: _Span, marks: Sequence[Interval]) -> _Span | None:
+    """The longest part of an interval that no mark covers."""
+    covering = [marks[n] for n in touching(marks, span)]
+    if not covering:
+        return span
+    starts = [span.start, *(mark.end for mark in covering)]
+    ends = [*(mark.start for mark in covering), span.end]
+    start, end = max(zip(starts, ends, strict=True), key=lambda part: part[1] - part[0])
+    return replace(span, start=start, end=end) if end - start > TOLERANCE_S else None
+
+
+def in_order(spans: Iterable[_Span]) -> list[_Span]:
+    return sorted(spans, key=lambda span: (span.start, span.end))

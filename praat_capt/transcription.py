@@ -54,7 +54,7 @@ class Transcription:
     other_speech: tuple[Interval, ...] = ()
     """When the recording's other speakers talk."""
     utterance_marks: tuple[Interval, ...] | None = None
-    """The user's own `capt-proficiency` intervals, which replace the automatic cuts."""
+    """The user's own `capt-proficiency` intervals, which are scored besides the automatic cuts."""
 
     def word_of(self, phone: Phone) -> str:
         return "" if phone.word is None else self.words[phone.word].label

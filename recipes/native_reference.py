@@ -11,19 +11,20 @@ import click
 import numpy as np
 
 from praat_capt.files import write_atomically
+from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.report import reference, vowel_chart
 from praat_capt.report.reference import Reference, VotRange, VowelSpread
 from praat_capt.research.evaluation.tokens import grouped
 from praat_capt.settings import Settings
-from praat_capt.tasks import aspiration, vowels
+from praat_capt.tasks import aspiration
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.vowels import Vowel
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.corpora.speech import transcription
 
 _WORDS_PER_SPEAKER = 200
-_FORMANTS_ONLY = Settings(language="und")
+_FORMANTS_ONLY = Settings.of(only="vowel", language="und")
 
 
 @click.command()
@@ -47,11 +48,13 @@ def _measure(recordings: Sequence[CorpusRecording]) -> tuple[list[Vowel], list[S
     stops: list[Stop] = []
     for item in recordings:
         sound, said = Recording.open(item.audio), transcription(item)
-        takes.append((sound, vowels.measure(sound, said, _FORMANTS_ONLY)))
+        takes.append(Take(sound, said))
         stops += aspiration.measure(sound, said, Settings()).stops
         if (words := words + len(item.words)) >= _WORDS_PER_SPEAKER:
             break
-    found = [vowel for result in vowels.finish(takes, _FORMANTS_ONLY) for vowel in result.vowels]
+    found = [
+        v for take in measure_takes(takes, _FORMANTS_ONLY) for v in take.results["vowel"].vowels
+    ]
     charted = vowel_chart.charted(found, english=True).values()
     return [v for tokens in charted for v in tokens if v.f3_50 and not v.outlier], stops
 

@@ -7,20 +7,36 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from praat_capt.batch import speakers
-from praat_capt.batch.failures import explain
 from praat_capt.batch.folder import ResultsFolder
-from praat_capt.batch.inputs import Inputs
-from praat_capt.batch.names import composed, key_of
-from praat_capt.batch.speakers import Cast, Speaker
-from praat_capt.errors import UsageError
-from praat_capt.files import SOUND_SUFFIXES
+from praat_capt.errors import UsageError, explain
+from praat_capt.files import SOUND_SUFFIXES, composed, key_of
+from praat_capt.settings import Settings
+from praat_capt.speakers import Speaker, SpeakerMap
 
 _GRID = ".textgrid"
 _TRANSCRIPTS = (".lab", ".txt")
 
 
 @dataclass(frozen=True)
-class Item:
+class Inputs:
+    """What the user pointed a command at, by absolute paths, and the settings to do it with."""
+
+    paths: tuple[Path, ...]
+    settings: Settings
+    textgrids: Path | None = None
+    speakers: Path | None = None
+    speaker_from_folder: bool = False
+    speaker_pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.speaker_from_folder and self.speaker_pattern:
+            raise UsageError(
+                "--speaker-from-folder and --speaker-pattern conflict. Use one of them."
+            )
+
+
+@dataclass(frozen=True)
+class RecordingFiles:
     """One recording of the input."""
 
     stem: str
@@ -28,7 +44,7 @@ class Item:
     sound: Path
     grid: Path | None
     transcript: Path | None
-    cast: Cast
+    speakers: SpeakerMap
     fault: str | None = None
     """Why it cannot be done."""
 
@@ -37,15 +53,11 @@ class Item:
         return composed(self.stem)
 
 
-@dataclass(frozen=True)
-class Found:
-    items: list[Item]
-    unreadable: dict[str, str]
-    """Inputs that are missing or may not be listed, and the message for each."""
+def find(inputs: Inputs, output: Path | None = None) -> tuple[list[RecordingFiles], dict[str, str]]:
+    """The recordings in the order of their names, and a message for each unreadable input.
 
-
-def find(inputs: Inputs, output: Path | None = None) -> Found:
-    """The recordings in the order of their names. `output` is a results folder to pass over."""
+    `output` is a results folder to pass over.
+    """
     unreadable: dict[str, str] = {}
     sounds = _distinct(_sounds(inputs.paths, output, unreadable))
     if not sounds:
@@ -56,11 +68,11 @@ def find(inputs: Inputs, output: Path | None = None) -> Found:
         )
     _check_textgrids(inputs.textgrids, len(sounds))
     listing = functools.cache(_listing)
-    items = [_item(stem, sound, inputs, listing) for stem, sound in sounds.items()]
-    return Found(_with_speakers(sorted(items, key=lambda item: item.file), inputs), unreadable)
+    recordings = [_files(stem, sound, inputs, listing) for stem, sound in sounds.items()]
+    return _with_speakers(sorted(recordings, key=lambda files: files.file), inputs), unreadable
 
 
-def companies(items: Sequence[Item]) -> list[list[Item]]:
+def sharing_speakers(recordings: Sequence[RecordingFiles]) -> list[list[RecordingFiles]]:
     """The recordings in groups, such that no speaker is in two groups."""
     linked: dict[str, str] = {}
 
@@ -70,13 +82,13 @@ def companies(items: Sequence[Item]) -> list[list[Item]]:
             name = linked[name]
         return name
 
-    for item in items:
-        first, *others = item.cast.names
+    for files in recordings:
+        first, *others = files.speakers.names
         for other in others:
             linked[root(other)] = root(first)
-    groups: dict[str, list[Item]] = {}
-    for item in items:
-        groups.setdefault(root(item.cast.names[0]), []).append(item)
+    groups: dict[str, list[RecordingFiles]] = {}
+    for files in recordings:
+        groups.setdefault(root(files.speakers.names[0]), []).append(files)
     return list(groups.values())
 
 
@@ -169,39 +181,45 @@ def _look_up(folder: Path, relative: str, listing: _Listing) -> Path | None:
     return folder
 
 
-def _item(stem: str, sound: Path, inputs: Inputs, listing: _Listing) -> Item:
+def _files(stem: str, sound: Path, inputs: Inputs, listing: _Listing) -> RecordingFiles:
     grid, *transcripts = (
         _look_up(sound.parent, sound.stem + suffix, listing)
         for suffix in (".TextGrid", *_TRANSCRIPTS)
     )
-    item = Item(stem, sound, grid, next(filter(None, transcripts), None), Cast(composed(stem)))
+    files = RecordingFiles(
+        stem, sound, grid, next(filter(None, transcripts), None), SpeakerMap(composed(stem))
+    )
     if not inputs.textgrids:
-        return item
+        return files
     if not inputs.textgrids.is_dir():
-        return replace(item, grid=inputs.textgrids)
+        return replace(files, grid=inputs.textgrids)
     if grid := _look_up(inputs.textgrids, f"{stem}.TextGrid", listing):
-        return replace(item, grid=grid)
+        return replace(files, grid=grid)
     fault = (
         f"{sound} has no TextGrid at {inputs.textgrids / stem}.TextGrid. "
         "Check that the aligner did it, and that --textgrids mirrors the audio's folders."
     )
-    return replace(item, grid=None, fault=fault)
+    return replace(files, grid=None, fault=fault)
 
 
-def _with_speakers(items: Sequence[Item], inputs: Inputs) -> list[Item]:
-    sounds = {item.file: item.sound for item in items}
+def _with_speakers(recordings: Sequence[RecordingFiles], inputs: Inputs) -> list[RecordingFiles]:
+    sounds = {files.file: files.sound for files in recordings}
     table = speakers.listed(inputs.speakers, sounds) if inputs.speakers else {}
-    return [_with_cast(item, inputs, dict(table.get(item.file, {}))) for item in items]
+    return [_with_speaker(files, inputs, dict(table.get(files.file, {}))) for files in recordings]
 
 
-def _with_cast(item: Item, inputs: Inputs, by_prefix: dict[str, Speaker]) -> Item:
+def _with_speaker(
+    files: RecordingFiles, inputs: Inputs, by_prefix: dict[str, Speaker]
+) -> RecordingFiles:
     speaker = by_prefix.pop("", None)
     if not speaker and inputs.speaker_from_folder:
-        folder = item.sound.parent
+        folder = files.sound.parent
         speaker = Speaker(composed((folder.resolve() if folder.name == ".." else folder).name))
     if not speaker and inputs.speaker_pattern:
-        speaker = speakers.by_pattern(inputs.speaker_pattern, item.file, item.sound)
+        speaker = speakers.by_pattern(inputs.speaker_pattern, files.file, files.sound)
         if not speaker and not by_prefix:
-            fault = f"{item.sound}: --speaker-pattern finds no speaker in {item.file}. Correct it."
-            return replace(item, fault=fault)
-    return replace(item, cast=Cast(item.file, speaker, by_prefix))
+            fault = (
+                f"{files.sound}: --speaker-pattern finds no speaker in {files.file}. Correct it."
+            )
+            return replace(files, fault=fault)
+    return replace(files, speakers=SpeakerMap(files.file, speaker, by_prefix))

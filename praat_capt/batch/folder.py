@@ -13,9 +13,8 @@ from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
-from praat_capt.batch.names import key_of
 from praat_capt.errors import UsageError
-from praat_capt.files import file_hash, hash_of, replacing, write_atomically
+from praat_capt.files import file_hash, hash_of, key_of, replacing, write_atomically
 
 FORMAT = 1
 
@@ -24,7 +23,7 @@ _DAMAGED = (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError)
 
 
 @dataclass(frozen=True)
-class State:
+class StoredState:
     """How a recording's result was made. Paths are as `ResultsFolder.relative` writes them."""
 
     file: str
@@ -53,7 +52,7 @@ class State:
 
 
 @dataclass(frozen=True)
-class Body:
+class StoredBody:
     """The large part of a state, which is read only when it is needed."""
 
     baseline: dict[str, Any]
@@ -80,22 +79,22 @@ class ResultsFolder:
     def locate(self, relative: str) -> Path:
         return Path(os.path.normpath(self._real / relative))
 
-    def state(self, file: str) -> State | None:
+    def state(self, file: str) -> StoredState | None:
         """None also where it is damaged: a result without a state is treated with care."""
         path = self._path(file)
         self._settle(path.with_suffix(_PENDING))
         return self._read(path)
 
-    def states(self) -> Iterator[State]:
+    def states(self) -> Iterator[StoredState]:
         return filter(None, map(self._read, self.state_files()))
 
     def state_files(self) -> list[Path]:
         return sorted(self.private.glob(f"*{_STATE}"))
 
-    def body(self, file: str) -> Body | None:
+    def body(self, file: str) -> StoredBody | None:
         try:
             _, body = gzip.decompress(self._path(file).read_bytes()).split(b"\n")
-            return _record(Body, json.loads(body))
+            return _record(StoredBody, json.loads(body))
         except _DAMAGED:
             return None
 
@@ -105,7 +104,7 @@ class ResultsFolder:
     def decoded_sounds(self) -> set[Path]:
         return {self.locate(state.decoded) for state in self.states() if state.decoded}
 
-    def commit(self, state: State, body: Body, textgrid: bytes | None = None) -> None:
+    def commit(self, state: StoredState, body: StoredBody, textgrid: bytes | None = None) -> None:
         """Write a result and its state, such that a kill at any moment leaves them in step."""
         path = self._path(state.file)
         lines = (json.dumps(part, separators=(",", ":")) for part in (_header(state), vars(body)))
@@ -176,23 +175,18 @@ class ResultsFolder:
         elif pending.exists():
             pending.unlink()
 
-    def _read(self, path: Path) -> State | None:
+    def _read(self, path: Path) -> StoredState | None:
         try:
             with gzip.open(path) as lines:
                 header = json.loads(lines.readline())
             if header["format"] > FORMAT:
                 raise UsageError(f"{self.path} is from a later praat-capt. Upgrade praat-capt.")
-            return _record(State, header)
+            return _record(StoredState, header)
         except _DAMAGED:
             return None
 
 
-def stamp(path: Path) -> list[int]:
-    status = path.stat()
-    return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
-
-
-def _header(state: State) -> dict[str, Any]:
+def _header(state: StoredState) -> dict[str, Any]:
     return {"format": FORMAT, **asdict(state)}
 
 

@@ -10,11 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from praat_capt.batch import merging
-from praat_capt.batch.folder import FORMAT, ResultsFolder, State, file_hash, stamp
-from praat_capt.batch.jobs import Run, digest_of, same_file
+from praat_capt.batch.folder import FORMAT, ResultsFolder, StoredState
+from praat_capt.batch.plan import RunPlan, digest_of, same_file
+from praat_capt.batch.tables import TABLES, Layout, write_tables
 from praat_capt.errors import UsageError
-from praat_capt.files import write_atomically
+from praat_capt.files import file_hash, stamp, write_atomically
 
 
 @dataclass(frozen=True)
@@ -25,9 +25,9 @@ class Update:
     """Of the user's files that had a table's name, and of tables that the user changed."""
 
 
-def check_tables(run: Run) -> None:
+def check_tables(run: RunPlan) -> None:
     """Refuse to write a table over an input."""
-    for given in run.inputs.speakers, run.inputs.label_map:
+    for given in run.inputs.speakers, run.settings.label_map:
         if any(same_file(given, path) for path in _tables(run.folder)):
             raise UsageError(
                 f"{given} is an input, and a table of results would replace it. "
@@ -36,7 +36,7 @@ def check_tables(run: Run) -> None:
 
 
 def update_tables(
-    run: Run,
+    run: RunPlan,
     current: Collection[str],
     failures: Mapping[str, Mapping[str, str]],
     unreadable: Mapping[str, str],
@@ -53,8 +53,8 @@ def update_tables(
         if file not in current and folder.locate(failure["sound"]).exists()
     } | dict(failures)
     notes = [*((file, failure["reason"]) for file, failure in failed.items()), *unreadable.items()]
-    listed: dict[str, merging.Layout] = {}
-    layouts: dict[str, merging.Layout] = {}
+    listed: dict[str, Layout] = {}
+    layouts: dict[str, Layout] = {}
     known = set(failed)
     for state in folder.states():
         known.add(state.file)
@@ -74,7 +74,7 @@ def update_tables(
         for path in _tables(folder)
         if file_hash(path) not in (None, ledger.get("hashes", {}).get(path.name))
     }
-    merging.write_tables(folder, dict(sorted(listed.items())), notes, known)
+    write_tables(folder, dict(sorted(listed.items())), notes, known)
     made = digest_of(sources, _table_stamps(folder))
     hashes = {path.name: file_hash(path) for path in _tables(folder)}
     ledger = {"format": FORMAT, "failures": failed, "tables": made, "hashes": hashes}
@@ -92,14 +92,14 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _tables(folder: ResultsFolder) -> list[Path]:
-    return [folder.path / f"{name}.csv" for name in merging.TABLES]
+    return [folder.path / f"{name}.csv" for name in TABLES]
 
 
 def _table_stamps(folder: ResultsFolder) -> list[list[int] | None]:
     return [stamp(path) if path.exists() else None for path in _tables(folder)]
 
 
-def _standing(state: State, run: Run) -> tuple[bool, str]:
+def _standing(state: StoredState, run: RunPlan) -> tuple[bool, str]:
     """Whether the rows of a recording that this run did not include stay, and what to say of it."""
     sound, result = run.folder.locate(state.sound), run.folder.locate(state.textgrid)
     if not sound.exists():

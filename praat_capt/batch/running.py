@@ -5,10 +5,10 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
 from praat_capt.batch import scheduling
-from praat_capt.batch.agenda import Agenda
-from praat_capt.batch.finding import companies, find
-from praat_capt.batch.jobs import Job, Run
+from praat_capt.batch.finding import find, sharing_speakers
 from praat_capt.batch.ledger import Update, check_tables, update_tables
+from praat_capt.batch.pending import PendingWork
+from praat_capt.batch.plan import Job, RunPlan
 
 Progress = Callable[[int], AbstractContextManager[Callable[[float], object]]]
 """Takes the amount of work, and gives a function to call with each amount that is done."""
@@ -36,41 +36,44 @@ class Tally:
     tables: Update
 
 
-def annotate_all(run: Run, workers: Workers, progress: Progress) -> Tally:
+def annotate_all(run: RunPlan, workers: Workers, progress: Progress) -> Tally:
     check_tables(run)
-    found, options = find(run.inputs, run.folder.path), run.digest()
-    groups = [[Job(item, run, options) for item in group] for group in companies(found.items)]
+    run.digest  # noqa: B018 - refuses a missing model, and spares each worker the hashing
+    recordings, unreadable = find(run.inputs, run.folder.path)
+    groups = [[Job(files, run) for files in group] for group in sharing_speakers(recordings)]
     jobs = [job for group in groups for job in group]
     with run.folder.locked():
         run.folder.tidy(job.textgrid for job in jobs)
-        agenda = Agenda(groups, workers.timeout_s)
-        if agenda.waiting:
-            with _team(workers, len(jobs)) as team, progress(agenda.size()) as advance:
-                scheduling.drive(agenda.works(), team, advance)
+        pending = PendingWork(groups, workers.timeout_s)
+        if pending.waiting:
+            with _executor(workers, len(jobs)) as executor, progress(pending.size()) as advance:
+                scheduling.drive(pending.works(), executor, advance)
             run.folder.tidy(job.textgrid for job in jobs)
         failures = {
-            item.file: {
-                "sound": run.folder.relative(item.sound),
-                "reason": agenda.failed[item.file],
+            files.file: {
+                "sound": run.folder.relative(files.sound),
+                "reason": pending.failed[files.file],
             }
-            for item in found.items
-            if item.file in agenda.failed
+            for files in recordings
+            if files.file in pending.failed
         }
-        current = agenda.done | agenda.up_to_date
-        tables = update_tables(run, current, failures, found.unreadable)
-    messages = [*found.unreadable.values(), *(failure["reason"] for failure in failures.values())]
-    casts = [item.cast for item in found.items] if run.inputs.speakers else []
+        current = pending.done | pending.up_to_date
+        tables = update_tables(run, current, failures, unreadable)
+    messages = [*unreadable.values(), *(failure["reason"] for failure in failures.values())]
+    casts = [files.speakers for files in recordings] if run.inputs.speakers else []
     unlisted = [cast.file for cast in casts if not cast.speaker and not cast.by_prefix]
-    recognised = [job.item.file for job in jobs if job.item.file in agenda.done and _is_bare(job)]
-    return Tally(len(agenda.done), len(agenda.up_to_date), messages, unlisted, recognised, tables)
+    recognised = [
+        job.files.file for job in jobs if job.files.file in pending.done and _is_bare(job)
+    ]
+    return Tally(len(pending.done), len(pending.up_to_date), messages, unlisted, recognised, tables)
 
 
 def _is_bare(job: Job) -> bool:
-    inputs = job.run.inputs
-    return not (job.item.grid or job.item.transcript or inputs.text or inputs.text_file)
+    settings = job.run.settings
+    return not (job.files.grid or job.files.transcript or settings.text or settings.text_file)
 
 
-def _team(workers: Workers, recordings: int) -> AbstractContextManager[scheduling.Team]:
+def _executor(workers: Workers, recordings: int) -> AbstractContextManager[scheduling.Executor]:
     if workers.scheduler:
         return scheduling.cluster(workers.scheduler)
     # A lone recording has no others to protect from a crash, and should start at once.

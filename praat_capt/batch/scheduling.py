@@ -21,7 +21,7 @@ _CONNECT_S = 15
 
 
 @dataclass(frozen=True)
-class Team:
+class Executor:
     submit: Callable[[Call], Future]
     capacity: int
     """No new work is begun with this many calls under way, which keeps memory flat."""
@@ -33,23 +33,23 @@ def cores() -> int:
 
 
 @contextlib.contextmanager
-def this_process() -> Iterator[Team]:
+def this_process() -> Iterator[Executor]:
     def submit(call: Call) -> Future:
         done: Future = Future()
         done.set_result(run_here(call))
         return done
 
-    yield Team(submit, 1)
+    yield Executor(submit, 1)
 
 
 @contextlib.contextmanager
-def this_machine(workers: int) -> Iterator[Team]:
+def this_machine(workers: int) -> Iterator[Executor]:
     with ThreadPoolExecutor(workers) as threads, local_workers():
-        yield Team(lambda call: threads.submit(run_apart, call), 2 * workers)
+        yield Executor(lambda call: threads.submit(run_apart, call), 2 * workers)
 
 
 @contextlib.contextmanager
-def cluster(address: str) -> Iterator[Team]:
+def cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed.client import Client, ClosedClientError
     except ImportError:
@@ -66,9 +66,9 @@ def cluster(address: str) -> Iterator[Team]:
     for library in ("distributed", "tornado"):  # they log a lost connection as a traceback
         logging.getLogger(library).setLevel(logging.CRITICAL)
     with client:
-        executor = client.get_executor(pure=False)
+        dask = client.get_executor(pure=False)
         try:
-            yield Team(lambda call: executor.submit(run_apart, call), _CLUSTER_CALLS)
+            yield Executor(lambda call: dask.submit(run_apart, call), _CLUSTER_CALLS)
         except (CancelledError, ClosedClientError):
             raise CaptError(
                 f"The Dask scheduler at {address} went away, or cancelled the work. "
@@ -83,7 +83,7 @@ class _Waiting:
     missing: int
 
 
-def drive(works: Iterable[Work], team: Team, on_done: Callable[[float], object]) -> None:
+def drive(works: Iterable[Work], executor: Executor, on_done: Callable[[float], object]) -> None:
     """Run each work to its end, telling `on_done` each call's weight. A wrong call ends all."""
     under_way: dict[Future, tuple[_Waiting, int, float]] = {}
     finished: queue.SimpleQueue[Future] = queue.SimpleQueue()
@@ -92,7 +92,7 @@ def drive(works: Iterable[Work], team: Team, on_done: Callable[[float], object])
         if calls := _next_calls(work, outcomes):
             waiting = _Waiting(work, [None] * len(calls), len(calls))
             for n, call in enumerate(calls):
-                future = team.submit(call)
+                future = executor.submit(call)
                 under_way[future] = waiting, n, call.weight
                 future.add_done_callback(finished.put)
 
@@ -107,7 +107,7 @@ def drive(works: Iterable[Work], team: Team, on_done: Callable[[float], object])
 
     for work in works:
         advance(work, None)
-        while len(under_way) >= team.capacity:
+        while len(under_way) >= executor.capacity:
             collect()
     while under_way:
         collect()

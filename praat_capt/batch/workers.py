@@ -16,8 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from praat_capt.batch.failures import explain
-from praat_capt.errors import UsageError
+from praat_capt.errors import UsageError, explain
 
 _ATTEMPTS = 2
 

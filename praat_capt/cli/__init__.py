@@ -8,8 +8,7 @@ from typing import Any
 
 import click
 
-from praat_capt.batch.failures import explain
-from praat_capt.errors import CaptError, UsageError
+from praat_capt.errors import CaptError, UsageError, explain
 
 _COMMANDS = {
     "annotate": "Add vowel, aspiration and proficiency tiers, and write tables.",

@@ -1,33 +1,20 @@
 """`praat-capt align`: word and phone tiers alone."""
 
-from pathlib import Path
+from dataclasses import replace
+from typing import Any
 
 import click
 
-from praat_capt.batch.folder import ResultsFolder
-from praat_capt.batch.inputs import Inputs
-from praat_capt.batch.jobs import Run
-from praat_capt.batch.running import Workers
+from praat_capt.batch.finding import Inputs
 from praat_capt.cli.options import input_options
 from praat_capt.cli.running import run_and_exit, run_options
 from praat_capt.errors import UsageError
-from praat_capt.settings import Settings
 
 
 @click.command("align")
 @input_options
 @run_options
-def command(
-    *,
-    inputs: Inputs,
-    output: Path,
-    in_place: bool,
-    overwrite: bool,
-    jobs: int | None,
-    scheduler: str | None,
-    timeout: float | None,
-    device: str,
-) -> None:
+def command(inputs: Inputs, device: str, **options: Any) -> None:
     """Add only word and phone tiers, from a transcript.
 
     INPUT is a sound file, or a folder that is searched for them. The words come from --text, from a
@@ -36,8 +23,7 @@ def command(
 
     Correct the result if need be, then run `annotate` with the same input and results folder.
     """
-    settings = Settings(only=(), language=inputs.language, device=device)
-    if not settings.english:
+    if not inputs.settings.english:
         raise UsageError("Only English can be aligned. For other languages, use their aligners.")
-    run = Run(inputs, settings, ResultsFolder(output), in_place, overwrite)
-    run_and_exit(run, Workers(jobs, scheduler, timeout))
+    settings = replace(inputs.settings, only=(), device=device)
+    run_and_exit(replace(inputs, settings=settings), **options)

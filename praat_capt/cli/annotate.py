@@ -1,37 +1,34 @@
 """`praat-capt annotate`: the tiers and the tables."""
 
-from collections.abc import Callable
-from pathlib import Path
+from dataclasses import replace
 from typing import Any
 
 import click
 
-from praat_capt.batch.folder import ResultsFolder
-from praat_capt.batch.inputs import Inputs
-from praat_capt.batch.jobs import Run
-from praat_capt.batch.running import Workers
-from praat_capt.cli.options import Command, input_options
-from praat_capt.cli.running import run_and_exit, run_options
-from praat_capt.pipeline.choices import settings_of
-from praat_capt.settings import TASKS, Settings
+from praat_capt.batch.finding import Inputs
+from praat_capt.cli.options import input_options, with_options
+from praat_capt.cli.running import RUN_OPTIONS, run_and_exit, run_options
+from praat_capt.settings import DEFAULT_MODEL, Settings
+from praat_capt.tasks.table import TASKS
 
-
-def _model_option(task: str) -> Callable[[Command], Command]:
-    return click.option(
-        f"--{task}-model",
-        default="capt",
-        metavar="MODEL",
-        help="A name from `praat-capt models`, or an .onnx file.",
+_model_options = with_options(
+    *(
+        click.option(
+            f"--{task}-model",
+            default=DEFAULT_MODEL,
+            metavar="MODEL",
+            help="A name from `praat-capt models`, or an .onnx file.",
+        )
+        for task in TASKS
     )
+)
 
 
 @click.command("annotate")
 @input_options
 @click.option("--only", default=",".join(TASKS), metavar="TASKS", help=f"Of {','.join(TASKS)}.")
 @click.option("--vowels", default="", metavar="IY,IH,...", help="Choose only among these vowels.")
-@_model_option("vowel")
-@_model_option("aspiration")
-@_model_option("proficiency")
+@_model_options
 @click.option("--ceiling", type=float, metavar="HZ", help="One formant ceiling for every vowel.")
 @click.option("--tracks", is_flag=True, help="Also write tracks.csv: formants every 5 ms.")
 @click.option(
@@ -43,18 +40,7 @@ def _model_option(task: str) -> Callable[[Command], Command]:
 )
 @click.option("--report", is_flag=True, help="Also write report.html.")
 @run_options
-def command(
-    *,
-    inputs: Inputs,
-    output: Path,
-    in_place: bool,
-    overwrite: bool,
-    report: bool,
-    jobs: int | None,
-    scheduler: str | None,
-    timeout: float | None,
-    **choices: Any,
-) -> None:
+def command(inputs: Inputs, **options: Any) -> None:
     """Add vowel, aspiration and proficiency tiers, and write tables.
 
     INPUT is a sound file, or a folder that is searched for them. NAME.wav is read with
@@ -63,6 +49,5 @@ def command(
     Run it again to finish an interrupted run, or to bring the tables in line with your
     corrections, which are kept.
     """
-    settings = settings_of(language=inputs.language, **choices)
-    run = Run(inputs, settings, ResultsFolder(output), in_place, overwrite)
-    run_and_exit(run, Workers(jobs, scheduler, timeout), report)
+    how = {name: options.pop(name) for name in (*RUN_OPTIONS, "report")}
+    run_and_exit(replace(inputs, settings=inputs.settings.with_options(**options)), **how)

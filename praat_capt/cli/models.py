@@ -4,7 +4,8 @@ import click
 
 from praat_capt.inference.catalogue import PARTS, shipped_names
 from praat_capt.inference.models import load_model
-from praat_capt.settings import TASKS, Settings
+from praat_capt.settings import DEFAULT_MODEL
+from praat_capt.tasks.table import TASKS
 
 
 @click.command("models")
@@ -14,7 +15,7 @@ def command() -> None:
     Choose one with --vowel-model, --aspiration-model or --proficiency-model.
     """
     for task in (*TASKS, *PARTS):
-        default = getattr(Settings, f"{task}_model", None)
+        default = DEFAULT_MODEL if task in TASKS else None
         for name in sorted(shipped_names(task), key=lambda name: name != default):
             card = load_model(task, name).card
             click.echo(f"{task}  {name}{'  (default)' * (name == default)}")

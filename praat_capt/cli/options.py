@@ -1,7 +1,6 @@
 """Options that several commands share."""
 
 import functools
-import re
 from collections.abc import Callable
 from dataclasses import fields
 from pathlib import Path
@@ -9,10 +8,12 @@ from typing import Any
 
 import click
 
-from praat_capt.batch.inputs import Inputs
-from praat_capt.errors import UsageError
+from praat_capt.batch.finding import Inputs
+from praat_capt.settings import FILE_OPTIONS, Settings
 
 Command = Callable[..., Any]
+
+_LABEL_OPTIONS = ("text", "phone_tier", "word_tier", "language", *FILE_OPTIONS)
 
 
 def absolute(_context: click.Context, _option: click.Parameter, value: Any) -> Any:
@@ -69,19 +70,8 @@ def input_options(command: Command) -> Command:
 
     @functools.wraps(command)
     def with_inputs(**options: Any) -> Any:
+        options["settings"] = Settings.of(**{name: options.pop(name) for name in _LABEL_OPTIONS})
         inputs = Inputs(**{field.name: options.pop(field.name) for field in fields(Inputs)})
-        _check(inputs)
         return command(inputs=inputs, **options)
 
     return with_options(*_INPUT_OPTIONS)(with_inputs)
-
-
-def _check(inputs: Inputs) -> None:
-    if inputs.text is not None and inputs.text_file:
-        raise UsageError("--text and --text-file both give the passage. Use one of them.")
-    if inputs.text is not None and not inputs.text.strip():
-        raise UsageError("--text is empty. Give the passage, or leave the option out.")
-    if inputs.speaker_from_folder and inputs.speaker_pattern:
-        raise UsageError("--speaker-from-folder and --speaker-pattern conflict. Use one of them.")
-    if not re.fullmatch(r"[A-Za-z]{2,3}([-_]\w+)*", inputs.language):
-        raise UsageError(f'--language: "{inputs.language}" is no code. Give one such as en or es.')

@@ -4,13 +4,18 @@ import contextlib
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 
-from praat_capt.batch.jobs import Run
+from praat_capt.batch.finding import Inputs
+from praat_capt.batch.folder import ResultsFolder
+from praat_capt.batch.plan import RunPlan
 from praat_capt.batch.running import Tally, Workers, annotate_all
 from praat_capt.cli.options import absolute, with_options
-from praat_capt.pipeline.choices import DEVICES
+from praat_capt.settings import DEVICES
+
+RUN_OPTIONS = ("output", "in_place", "overwrite", "jobs", "scheduler", "timeout")
 
 run_options = with_options(
     click.option(
@@ -44,8 +49,10 @@ run_options = with_options(
 )
 
 
-def run_and_exit(run: Run, workers: Workers, report: bool = False) -> None:
-    tally = annotate_all(run, workers, _progress)
+def run_and_exit(inputs: Inputs, report: bool = False, **how: Any) -> None:
+    """`how` holds the RUN_OPTIONS."""
+    run = RunPlan(inputs, ResultsFolder(how["output"]), how["in_place"], how["overwrite"])
+    tally = annotate_all(run, Workers(how["jobs"], how["scheduler"], how["timeout"]), _progress)
     _tell(run, tally)
     page = run.folder.path / "report.html"
     if tally.tables.has_new_tables and _is_report(page):  # it would contradict them
@@ -68,7 +75,7 @@ def _is_report(page: Path) -> bool:
         return b"<title>Pronunciation report" in file.read(1000)
 
 
-def _tell(run: Run, tally: Tally) -> None:
+def _tell(run: RunPlan, tally: Tally) -> None:
     for message in tally.failures:
         click.echo(f"Error: {message}", err=True)
     if tally.unlisted:

@@ -1,85 +1,55 @@
-"""The three tasks' records as tables. A record's fields are its table's columns."""
+"""Results as tables. A record's fields are its table's columns."""
 
 import functools
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import asdict, fields
 from typing import Any
 
 from praat_capt.errors import Problem
 from praat_capt.output.tables import Table, cell
-from praat_capt.tasks.aspiration import Stop
-from praat_capt.tasks.proficiency import PhoneScore, Summary, Utterance, WordScore, pool
+from praat_capt.pipeline import SpeakerResult
+from praat_capt.tasks.proficiency import Summary, pool
 from praat_capt.tasks.proficiency.fluency import Fluency, Sums
-from praat_capt.tasks.vowels import TrackPoint, Vowel
-
-_RECORDS = {
-    "vowels": Vowel,
-    "tracks": TrackPoint,
-    "stops": Stop,
-    "phones": PhoneScore,
-    "words": WordScore,
-    "utterances": Utterance,
-}
+from praat_capt.tasks.table import TASKS
 
 
-@dataclass(frozen=True)
-class Records:
-    """One speaker in one recording. A task that was not run has none."""
-
-    vowels: tuple[Vowel, ...] = ()
-    tracks: tuple[TrackPoint, ...] = ()
-    stops: tuple[Stop, ...] = ()
-    phones: tuple[PhoneScore, ...] = ()
-    words: tuple[WordScore, ...] = ()
-    utterances: tuple[Utterance, ...] = ()
-    problems: tuple[Problem, ...] = ()
-    summary: Summary | None = None
-
-
-@dataclass(frozen=True)
-class Spoken:
-    """Records, and what the tables say of where they come from."""
-
-    file: str
-    speaker: str
-    records: Records
-    details: Mapping[str, object]
-    """The last columns of recordings.csv."""
-
-
-def tables(parts: Sequence[Spoken]) -> dict[str, Table]:
-    """Every table but the speakers', which may span more recordings than these."""
-    made = {
-        name: Table(
-            ["file", "speaker", *_columns(kind)],
-            [
-                [cell(part.file), cell(part.speaker), *_cells(record, kind)]
-                for part in parts
-                for record in getattr(part.records, name)
-            ],
-        )
-        for name, kind in _RECORDS.items()
-    }
+def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[str, Table]:
+    """The speakers' table has no rows yet, as it may span more recordings than these."""
+    made = {}
+    for task in TASKS.values():
+        for name, record in task.records.items():
+            kind = getattr(task.steps, record)
+            rows = [
+                [*_origin(take), *_cells(item, kind)]
+                for take in takes
+                for item in getattr(take, name)
+            ]
+            made[name] = Table(["file", "speaker", *_columns(kind)], rows)
+    summary = list(summary_cells(None))
     made["recordings"] = Table(
-        ["file", "speaker", *summary_cells(None), *(parts[0].details if parts else ())],
-        [_recording_row(part) for part in parts],
+        ["file", "speaker", *summary, "alignment", "language", "tier", "channel", *paths],
+        [_recording_row(take, language, paths.values()) for take in takes],
     )
     made["problems"] = Table(
         ["file", *_columns(Problem), "speaker"],
         [
-            [cell(part.file), *_cells(problem, Problem), cell(part.speaker)]
-            for part in parts
-            for problem in part.records.problems
+            [cell(take.file), *_cells(problem, Problem), cell(take.speaker.name)]
+            for take in takes
+            for problem in take.problems
         ],
     )
-    return made
+    return made | {"speakers": Table(["speaker", *summary], [])}
 
 
-def bare_columns() -> dict[str, list[str]]:
-    """The header rows of a folder without results."""
-    empty = tables([Spoken("", "", Records(), {"alignment": ""})])
-    columns = {name: list(table.columns) for name, table in empty.items() if name != "tracks"}
-    return columns | {"speakers": ["speaker", *summary_cells(None)]}
+def speaker_entry(take: SpeakerResult) -> dict[str, Any]:
+    """What the speakers' table needs of one recording, in a form that can be stored."""
+    return {
+        "speaker": take.speaker.name,
+        "sex": take.speaker.sex,
+        "group": take.speaker.group,
+        "cells": summary_cells(take.summary),
+        "summary": take.summary and asdict(take.summary),
+    }
 
 
 def summary_cells(summary: Summary | None) -> dict[str, str]:
@@ -100,9 +70,13 @@ def pooled_cells(stored: Iterable[Mapping[str, Any]]) -> dict[str, str]:
     return summary_cells(pool(summaries) if summaries else None)
 
 
-def _recording_row(part: Spoken) -> list[str]:
-    summary: Iterable[str] = summary_cells(part.records.summary).values()
-    return [cell(part.file), cell(part.speaker), *summary, *map(cell, part.details.values())]
+def _origin(take: SpeakerResult) -> list[str]:
+    return [cell(take.file), cell(take.speaker.name)]
+
+
+def _recording_row(take: SpeakerResult, language: str, paths: Iterable[str]) -> list[str]:
+    details = take.transcription.source, language, take.prefix, take.channel, *paths
+    return [*_origin(take), *summary_cells(take.summary).values(), *map(cell, details)]
 
 
 @functools.cache

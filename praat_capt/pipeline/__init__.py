@@ -1,5 +1,20 @@
-"""From a sound and its labels to tiers and records, in memory.
+"""From a sound and its labels to tiers and records, in memory: transcribe, measure, pool, finish.
 
-Formant ceilings and normalisation need all of a speaker's recordings, hence three steps: measure
-each recording, pool each speaker, then finish each recording.
+Pooling is a step apart, since formant ceilings and normalisation need all of a speaker's vowels.
 """
+
+from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
+from praat_capt.pipeline.result import Result, SpeakerResult
+from praat_capt.pipeline.steps import annotate, check, measure, measure_takes
+
+__all__ = [
+    "Draft",
+    "LabelledSound",
+    "Result",
+    "SpeakerResult",
+    "Take",
+    "annotate",
+    "check",
+    "measure",
+    "measure_takes",
+]

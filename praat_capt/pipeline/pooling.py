@@ -1,80 +1,73 @@
-"""The second step: each speaker's vowels, over all the recordings that the speaker is in.
+"""What a task makes of all the recordings that a speaker is in.
 
-`pool` has three parts, so that the one that reads sound can be shared among workers. Lists of lists
-are by recording, and then by speaker.
+`pool` has three parts, so that the one that reads sound can be shared among workers. Only the
+vowels need the first two: their formant ceilings are chosen for the speaker, and then analysed.
+Each part gives a value for each take.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
-from praat_capt.pipeline.measuring import Draft
-from praat_capt.recording import Recording
+from praat_capt.pipeline.drafts import Take
 from praat_capt.settings import Settings
 from praat_capt.tasks import vowels
-from praat_capt.tasks.vowels import Analysis, Choice, VowelResult
+from praat_capt.tasks.table import TASKS, VOWEL, Task
+from praat_capt.transcription import Transcription
 
 
-@dataclass(frozen=True)
-class VowelTake:
-    """One speaker's vowels in one recording."""
-
-    speaker: str
-    sex: str | None
-    recording: Recording
-    measurement: vowels.Measurement
+def pool(takes: Sequence[Take], settings: Settings) -> list[Take]:
+    analysed = analyse(takes, choose(takes, settings), settings)
+    return with_results(takes, describe(analysed, settings))
 
 
-Takes = Sequence[Sequence[VowelTake]]
+def stripped(take: Take) -> Take:
+    """As little of a take as the three parts need, to send to another worker."""
+    results = {name: result for name, result in take.results.items() if TASKS[name].is_pooled}
+    return Take(take.recording, Transcription(()), take.speaker, results=results)
 
 
-def vowel_takes(draft: Draft, speakers: Sequence[tuple[str, str | None]]) -> list[VowelTake]:
-    """Of those speakers whose vowels were measured. `speakers` gives each one's name and sex."""
+def choose(takes: Sequence[Take], settings: Settings) -> list[Any]:
+    plans: dict[int, Any] = {}
+    for own in _by_speaker(takes, VOWEL):
+        plans.update(zip(own, vowels.choose(list(own.values()), settings), strict=True))
+    return [plans.get(n) for n in range(len(takes))]
+
+
+def analyse(takes: Sequence[Take], plans: Sequence[Any], settings: Settings) -> list[Take]:
+    def analysed(take: Take, plan: Any) -> Take:
+        measurement = vowels.analyse(take.recording, take.results[VOWEL.name], plan, settings)
+        return replace(take, results={**take.results, VOWEL.name: measurement})
+
+    return [analysed(take, plan) if plan else take for take, plan in zip(takes, plans, strict=True)]
+
+
+def describe(takes: Sequence[Take], settings: Settings) -> list[dict[str, Any]]:
+    """The pooled tasks' final results."""
+    results: list[dict[str, Any]] = [{} for _ in takes]
+    for task in (task for task in TASKS.values() if task.is_pooled):
+        for own in _by_speaker(takes, task):
+            pooled = task.steps.pool(list(own.values()), settings, takes[min(own)].speaker)
+            for n, result in zip(own, pooled, strict=True):
+                results[n][task.name] = result
+    return results
+
+
+def with_results(takes: Sequence[Take], results: Sequence[dict[str, Any]]) -> list[Take]:
     return [
-        VowelTake(name, sex, measured.take.recording, measured.vowel_measurement)
-        for (name, sex), measured in zip(speakers, draft.speakers, strict=True)
-        if measured.vowel_measurement
+        replace(
+            take,
+            results={**take.results, **own},
+            problems=sum((result.problems for result in own.values()), take.problems),
+        )
+        for take, own in zip(takes, results, strict=True)
     ]
 
 
-def pool(takes: Takes, settings: Settings) -> list[list[VowelResult]]:
-    plans = choose(takes, settings)
-    analyses = [analyse(own, plan, settings) for own, plan in zip(takes, plans, strict=True)]
-    return describe(takes, analyses, settings)
-
-
-def choose(takes: Takes, settings: Settings) -> list[list[list[Choice]]]:
-    plans: dict[tuple[int, int], list[Choice]] = {}
-    for places in _by_speaker(takes):
-        measurements = [takes[n][k].measurement for n, k in places]
-        plans.update(zip(places, vowels.choose(measurements, settings), strict=True))
-    return [[plans[n, k] for k in range(len(own))] for n, own in enumerate(takes)]
-
-
-def analyse(
-    takes: Sequence[VowelTake], plans: Sequence[Sequence[Choice]], settings: Settings
-) -> list[list[Analysis]]:
-    """For one recording."""
-    return [
-        vowels.analyse(take.recording, take.measurement, plan, settings)
-        for take, plan in zip(takes, plans, strict=True)
-    ]
-
-
-def describe(
-    takes: Takes, analyses: Sequence[Sequence[Sequence[Analysis]]], settings: Settings
-) -> list[list[VowelResult]]:
-    results: dict[tuple[int, int], VowelResult] = {}
-    for places in _by_speaker(takes):
-        own = [takes[n][k] for n, k in places]
-        measurements, made = [take.measurement for take in own], [analyses[n][k] for n, k in places]
-        described = vowels.describe(measurements, made, settings, own[0].sex)
-        results.update(zip(places, described, strict=True))
-    return [[results[n, k] for k in range(len(own))] for n, own in enumerate(takes)]
-
-
-def _by_speaker(takes: Takes) -> Iterator[list[tuple[int, int]]]:
-    places: dict[str, list[tuple[int, int]]] = {}
-    for n, own in enumerate(takes):
-        for k, take in enumerate(own):
-            places.setdefault(take.speaker, []).append((n, k))
-    return iter(places.values())
+def _by_speaker(takes: Sequence[Take], task: Task) -> Iterable[dict[int, Any]]:
+    """What the task has measured of each speaker, by the take's place."""
+    speakers: dict[str, dict[int, Any]] = {}
+    for n, take in enumerate(takes):
+        if task.name in take.results:
+            speakers.setdefault(take.speaker.name, {})[n] = take.results[task.name]
+    return speakers.values()

@@ -1,39 +1,31 @@
 """Find who says what in a recording, aligning or recognising it where the grid does not say."""
 
-from collections.abc import Sequence
+import functools
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from praat_capt.audio import speaker_channels
-from praat_capt.errors import CaptError, Problem
+from praat_capt.corrections.baseline import AddedTiers, Baseline, TierHistory, digest, text_digest
+from praat_capt.corrections.edits import capt_tiers, compared, is_capt, users_part
+from praat_capt.errors import CaptError, Problem, UsageError
+from praat_capt.files import read_text, stamp
 from praat_capt.intervals import Interval
-from praat_capt.pipeline.baseline import (
-    TIER_TASKS,
-    Alignment,
-    Baseline,
-    History,
-    digest,
-    text_digest,
-)
-from praat_capt.pipeline.corrections import compared, users_part
-from praat_capt.pipeline.takes import (
-    ChannelOf,
-    Material,
-    Reader,
-    Take,
-    Transcribed,
-    capt_tiers,
-    is_capt,
-    no_channel,
-)
+from praat_capt.phones.dictionary import Dictionary
+from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.recording import Recording
+from praat_capt.settings import Settings
+from praat_capt.tasks.table import TIERS
 from praat_capt.textgrid import (
     Grid,
     SpeakerTiers,
     check_fit,
     find_speakers,
     given_transcription,
+    read_label_map,
 )
+from praat_capt.textgrid.finding import lasting_name
 from praat_capt.transcription import Transcription
 
 _OTHERS = "\0"
@@ -43,68 +35,112 @@ _NEW_TRANSCRIPT = (
 )
 
 
-def transcribed(
-    material: Material, reader: Reader, channel_of: ChannelOf = no_channel
-) -> Transcribed:
-    recording = material.recording
-    text = material.transcript if reader.passage is None else reader.passage
-    grid, baseline, speakers = _to_start_from(material, reader, text)
+def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
+    """Each speaker's take, with nothing measured yet."""
+    recording, (passage, _, _) = sound.recording, shared_files(settings)
+    text = sound.transcript if passage is None else passage
+    grid, baseline, speakers = _to_start_from(sound, settings, text)
     check_fit(grid, speakers, recording)
     heard = _channels(recording, speakers)
     takes, alignments = [], list(baseline.alignments)
-    for speaker in speakers:
-        own = recording.on_channel(channel_of(speaker.name) or heard.get(speaker.name))
+    for speaker, who in zip(speakers, sound.speakers.of([s.name for s in speakers]), strict=True):
+        own = recording.on_channel(who.channel or heard.get(speaker.name))
         if speaker.phones:
-            transcription, problems = _given(grid, speaker, reader, baseline, text)
+            transcription, problems = _given(grid, speaker, settings, baseline, text)
         else:
-            origin = grid.name if speaker.text else material.transcript_file
-            transcription, problems = _aligned(own, speaker, reader, text, origin), []
+            origin = grid.name if speaker.text else sound.transcript_file
+            transcription, problems = _aligned(own, speaker, settings, text, origin), []
             grid, made = _with_tiers(grid, speaker, transcription, recording)
             alignments.append(replace(made, text=text_digest(text or "")))
         names, histories = _capt_tiers(grid, speaker, baseline)
-        problems += _not_measured(transcription)
-        takes.append(Take(speaker.name, own, transcription, tuple(problems), names, histories))
-    return Transcribed(grid, replace(baseline, alignments=tuple(alignments)), tuple(takes))
+        take = Take(own, transcription, who, sound.speakers.file, speaker.name, names, histories)
+        problems = [*sound.problems, *problems, *_not_measured(transcription)]
+        takes.append(replace(take, problems=tuple(problems)))
+    return Draft(
+        tuple(replace(take, grid=grid) for take in takes),
+        replace(baseline, alignments=tuple(alignments)),
+        tuple(tier.name for tier in sound.grid.tiers) if sound.grid else (),
+    )
+
+
+def shared_files(
+    settings: Settings,
+) -> tuple[str | None, Mapping[str, str] | None, Dictionary | None]:
+    """The passage, the label map and the dictionary. A bad one makes the whole call wrong."""
+
+    def read(reader: Callable[[Path], Any], path: Path | None) -> Any:
+        return path and _read_once(reader, path, path.exists() and tuple(stamp(path)))
+
+    try:
+        return (
+            read(read_text, settings.text_file) if settings.text_file else settings.text,
+            read(read_label_map, settings.label_map),
+            read(_read_dictionary, settings.dictionary),
+        )
+    except CaptError as error:
+        raise UsageError(str(error)) from None
+
+
+@functools.lru_cache(maxsize=3)
+def _read_once(reader: Callable[[Path], Any], path: Path, _version: object) -> Any:
+    return reader(path)
+
+
+def _read_dictionary(path: Path) -> Dictionary:
+    from praat_capt.alignment import read_dictionary
+
+    return read_dictionary(path)
+
+
+def naming_tiers(settings: Settings, grid: Grid | None) -> Settings:
+    """With tier numbers as this grid's names, which still hold when tiers come and go."""
+    if grid is None:
+        return settings
+    phones, words = (lasting_name(grid, tier) for tier in (settings.phone_tier, settings.word_tier))
+    return replace(settings, phone_tier=phones, word_tier=words)
 
 
 def _to_start_from(
-    material: Material, reader: Reader, text: str | None
+    sound: LabelledSound, settings: Settings, text: str | None
 ) -> tuple[Grid, Baseline, list[SpeakerTiers]]:
     """The user's work and its speakers. Alignments that nobody touched are left to be redone."""
-    if material.grid is None:
-        grid = Grid(material.recording.start, material.recording.end)
+    if sound.grid is None:
+        grid = Grid(sound.recording.start, sound.recording.end)
         return grid, Baseline(gridless=True), [SpeakerTiers()]
-    reader, made = reader.naming(material.grid), material.baseline.alignments
-    if material.baseline.gridless:  # then the tier options may be meant for other recordings
-        ours = {*material.baseline.histories, *(name for item in made for name in item.tiers)}
-        own = {tier.name for tier in material.grid.tiers} - ours
-        phones, words = (n if n in own else None for n in (reader.phone_tier, reader.word_tier))
-        reader = replace(reader, phone_tier=phones, word_tier=words)
-    grid, baseline = users_part(material.grid, material.baseline)
-    speakers = _speakers(grid, reader, text, baseline.gridless)
+    settings, made = naming_tiers(settings, sound.grid), sound.baseline.alignments
+    if sound.baseline.gridless:  # then the tier options may be meant for other recordings
+        ours = {*sound.baseline.histories, *(name for item in made for name in item.tiers)}
+        own = {tier.name for tier in sound.grid.tiers} - ours
+        phones, words = (n if n in own else None for n in (settings.phone_tier, settings.word_tier))
+        settings = replace(settings, phone_tier=phones, word_tier=words)
+    grid, baseline = users_part(sound.grid, sound.baseline)
+    speakers = _speakers(grid, settings, text, baseline.gridless)
     left_out = len(made) - len(baseline.alignments)
     if left_out and left_out != sum(not speaker.phones for speaker in speakers):
         # Without them, a tier that the user has added would pass for the phones or for a speaker.
-        grid, baseline = users_part(material.grid, replace(material.baseline, alignments=()))
+        grid, baseline = users_part(sound.grid, replace(sound.baseline, alignments=()))
         names = {tier.name for tier in grid.tiers}
         baseline = replace(baseline, alignments=tuple(a for a in made if a.phone_tier in names))
-        speakers = _speakers(grid, reader, text, baseline.gridless)
+        speakers = _speakers(grid, settings, text, baseline.gridless)
     return grid, baseline, speakers
 
 
-def _speakers(grid: Grid, reader: Reader, text: str | None, gridless: bool) -> list[SpeakerTiers]:
+def _speakers(
+    grid: Grid, settings: Settings, text: str | None, gridless: bool
+) -> list[SpeakerTiers]:
     capt = capt_tiers(grid)
-    anybody = [SpeakerTiers(capt={name: capt[name] for name in TIER_TASKS if name in capt})]
+    anybody = [SpeakerTiers(capt={name: capt[name] for name in TIERS if name in capt})]
     if not grid.tiers:
         return anybody
+    _, label_map, _ = shared_files(settings)
     try:
-        found = find_speakers(grid, reader.phone_tier, reader.word_tier, reader.label_map)
+        found = find_speakers(grid, settings.phone_tier, settings.word_tier, label_map)
     except CaptError:
-        is_chosen = reader.phone_tier or reader.word_tier
+        is_chosen = settings.phone_tier or settings.word_tier
         if gridless or (text is not None and not is_chosen):
             return anybody
         raise
-    if reader.word_tier or any(speaker.phones for speaker in found):
+    if settings.word_tier or any(speaker.phones for speaker in found):
         return found
     if gridless:  # the word tier that was added, if it was edited and its phones were removed
         return [s for s in found if s.words and s.words.name == "words"] or anybody
@@ -119,15 +155,12 @@ def _channels(recording: Recording, speakers: Sequence[SpeakerTiers]) -> dict[st
 
 
 def _given(
-    grid: Grid, speaker: SpeakerTiers, reader: Reader, baseline: Baseline, text: str | None
+    grid: Grid, speaker: SpeakerTiers, settings: Settings, baseline: Baseline, text: str | None
 ) -> tuple[Transcription, list[Problem]]:
     """A phone tier that was added and then edited is still an alignment, or a recognition."""
+    _, label_map, dictionary = shared_files(settings)
     transcription, problems = given_transcription(
-        grid,
-        speaker,
-        english=reader.english,
-        label_map=reader.label_map,
-        dictionary=reader.dictionary,
+        grid, speaker, english=settings.english, label_map=label_map, dictionary=dictionary
     )
     for made in baseline.alignments:
         if speaker.phones and made.phone_tier == speaker.phones.name:
@@ -142,13 +175,13 @@ def _given(
 def _aligned(
     recording: Recording,
     speaker: SpeakerTiers,
-    reader: Reader,
+    settings: Settings,
     text: str | None,
     origin: str | Path | None,
 ) -> Transcription:
     from praat_capt import alignment  # a grid with phones starts sooner without it
 
-    if not reader.english:
+    if not settings.english:
         raise CaptError(
             f"{recording.name} has no phone tier, which any --language but English needs. "
             "Align it first, with the Montreal Forced Aligner or WebMAUS for example."
@@ -156,8 +189,9 @@ def _aligned(
     said = speaker.text or text
     if said is None:
         return alignment.recognise(recording)
+    _, _, dictionary = shared_files(settings)
     try:
-        return alignment.align(recording, said, reader.dictionary, speaker.other_speech)
+        return alignment.align(recording, said, dictionary, speaker.other_speech)
     except CaptError as error:
         files = f"{recording.name} with {origin}" if origin else recording.name
         who = f" ({speaker.name})" if speaker.name else ""
@@ -166,7 +200,7 @@ def _aligned(
 
 def _with_tiers(
     grid: Grid, speaker: SpeakerTiers, transcription: Transcription, recording: Recording
-) -> tuple[Grid, Alignment]:
+) -> tuple[Grid, AddedTiers]:
     if not speaker.text:
         grid = grid.covering(recording.start, recording.end)
     words = grid.new_tier(speaker.tier_name("words"), transcription.words)
@@ -175,18 +209,18 @@ def _with_tiers(
     if transcription.words and not (has_it and len(speaker.text) == len(transcription.words)):
         tiers.insert(0, words)
     contents = {tier.name: digest([tier]) for tier in tiers}
-    made = Alignment(transcription.source, contents, "", transcription.unread, transcription.added)
+    made = AddedTiers(transcription.source, contents, "", transcription.unread, transcription.added)
     return grid.appended(*tiers), made
 
 
 def _capt_tiers(
     grid: Grid, speaker: SpeakerTiers, baseline: Baseline
-) -> tuple[dict[str, str], dict[str, History]]:
+) -> tuple[dict[str, str], dict[str, TierHistory]]:
     present = {name: grid.tiers[n] for name, n in speaker.capt.items() if is_capt(grid.tiers[n])}
-    names = {name: speaker.tier_name(name) for name in TIER_TASKS}
+    names = {name: speaker.tier_name(name) for name in TIERS}
     names |= {name: tier.name for name, tier in present.items()}
     return names, {
-        name: baseline.histories.get(tier.name) or compared(tier, History(kept=True))
+        name: baseline.histories.get(tier.name) or compared(tier, TierHistory(kept=True))
         for name, tier in present.items()
     }
 

@@ -60,7 +60,7 @@ def _with_speakers(todo: Sequence[Job], request: Request) -> list[Job]:
 
 def _annotate_stretch(job: Job, start: float, end: float, reply: Reply) -> None:
     name = f"{job.pair.name}_part"
-    sound, material = cut(job.material, job.choices.reader, start, end, name)
+    sound, material = cut(job.material, job.choices.settings, start, end, name)
     pair = pairing.Pair(replace(job.pair.sound, name=name, id=0))
     for done in jobs.run([Job(pair, material, job.choices)], reply):
         sound.save_as_binary_file(str(reply.add_object(name)))

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 
 from praat_capt.errors import CaptError, UsageError
 from praat_capt.inference.models import load_model
-from praat_capt.pipeline.takes import Reader
 from praat_capt.plugin.exchange import Request
-from praat_capt.settings import TASKS, Settings
+from praat_capt.settings import Settings
+from praat_capt.tasks.table import TASKS
 
 _BOXES = {"vowel": "vowels", "aspiration": "aspiration", "proficiency": "proficiency"}
 
 
 @dataclass(frozen=True)
 class Choices:
-    tasks: tuple[str, ...] = TASKS
-    language: str = Settings.language
+    tasks: tuple[str, ...] = tuple(TASKS)
+    language: str = Settings.language.code
     phone_tier: str = ""
     word_tier: str = ""
     own_model: str = ""
@@ -25,29 +25,23 @@ class Choices:
         tasks = tuple(task for task in TASKS if request.ticked(_BOXES[task]))
         if not tasks:
             raise CaptError("Tick at least one of Vowels, Aspiration and Proficiency.")
-        language = request.text("language") or Settings.language
+        language = request.text("language") or Settings.language.code
         tiers = request.text("phone_tier"), request.text("word_tier")
         return cls(tasks, language, *tiers, str(request.file("own_model") or ""))
 
     @property
     def settings(self) -> Settings:
-        models = {task_of(self.own_model): self.own_model} if self.own_model else {}
-        return Settings(
-            only=tuple(self.tasks),
-            language=self.language,
-            vowel_model=models.get("vowel", Settings.vowel_model),
-            aspiration_model=models.get("aspiration", Settings.aspiration_model),
-            proficiency_model=models.get("proficiency", Settings.proficiency_model),
+        models = (
+            {TASKS[task_of(self.own_model)].model_option: self.own_model} if self.own_model else {}
         )
-
-    @property
-    def reader(self) -> Reader:
-        return Reader(self.settings.english, self.phone_tier or None, self.word_tier or None)
+        tiers = {"phone_tier": self.phone_tier or None, "word_tier": self.word_tier or None}
+        return Settings.of(only=self.tasks, language=self.language, **tiers, **models)
 
 
 def task_of(model: str) -> str:
     """A model's card says what it is for, so that the forms need not ask."""
-    for task in TASKS[1:]:
+    first, *others = TASKS
+    for task in others:
         with contextlib.suppress(UsageError):
             return load_model(task, model).card.task
-    return load_model(TASKS[0], model).card.task
+    return load_model(first, model).card.task

@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from praat_capt.phones import CONSONANTS, VOWELS, to_ipa
-from praat_capt.pipeline.result import SpeakerResult
+from praat_capt.pipeline import SpeakerResult
 from praat_capt.plugin.jobs import Done
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.proficiency import Summary, Utterance, WordScore
@@ -49,7 +49,7 @@ def utterance(token: Utterance) -> str:
 
 def scores(done: Done) -> str:
     """For a learner: how it went, and what to work on."""
-    parts = [_speaker_scores(done.name_of(speaker), speaker) for speaker in done.result.speakers]
+    parts = [_speaker_scores(speaker.speaker.name, speaker) for speaker in done.result.speakers]
     return "\n\n".join(filter(None, [*parts, omissions(done)]))
 
 

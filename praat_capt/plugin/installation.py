@@ -10,7 +10,7 @@ from pathlib import Path
 from praat_capt.errors import CaptError
 from praat_capt.inference.catalogue import PARTS
 from praat_capt.ownership import OutputFolder
-from praat_capt.settings import TASKS
+from praat_capt.tasks.table import TASKS
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "praat_scripts"
 NAME = "plugin_capt"

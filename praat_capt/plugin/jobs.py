@@ -4,25 +4,24 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
+from praat_capt.corrections.baseline import Baseline
 from praat_capt.errors import CaptError
-from praat_capt.pipeline.baseline import Baseline
-from praat_capt.pipeline.measuring import check
-from praat_capt.pipeline.result import Result, SpeakerResult
-from praat_capt.pipeline.steps import annotate_together
-from praat_capt.pipeline.takes import Material
+from praat_capt.pipeline import LabelledSound, annotate, check
+from praat_capt.pipeline.result import Result
 from praat_capt.plugin import state
 from praat_capt.plugin.ahead import encoding_ahead
 from praat_capt.plugin.choices import Choices
 from praat_capt.plugin.exchange import Reply
 from praat_capt.plugin.pairing import Pair
 from praat_capt.recording import Recording
+from praat_capt.speakers import Speaker, SpeakerMap
 from praat_capt.textgrid import read_grid
 
 
 @dataclass(frozen=True)
 class Job:
     pair: Pair
-    material: Material
+    material: LabelledSound
     choices: Choices = field(default_factory=Choices)
     speaker: str = ""
     """Shared by the recordings that are one speaker's. Empty: this one is its own."""
@@ -31,7 +30,7 @@ class Job:
     def of(cls, pair: Pair) -> "Job":
         """An earlier result comes with the choices, text and baseline that it was made with."""
         grid = read_grid(pair.grid.path) if pair.grid else None
-        material = Material(Recording.open(pair.sound.path), grid)
+        material = LabelledSound(Recording.open(pair.sound.path), grid)
         if not pair.review:
             return cls(pair, material)
         try:
@@ -62,11 +61,6 @@ class Done:
             "baseline": self.result.baseline.to_json(),
         }
 
-    def name_of(self, speaker: SpeakerResult) -> str:
-        """As in the command's tables."""
-        whole = self.job.speaker or self.job.pair.sound.name
-        return f"{whole}:{speaker.prefix}" if speaker.prefix else whole
-
 
 def run(jobs: Sequence[Job], reply: Reply) -> list[Done]:
     """One speaker's failure is reported in the reply, and the other speakers are still done."""
@@ -79,7 +73,7 @@ def run(jobs: Sequence[Job], reply: Reply) -> list[Done]:
     for own in speakers.values():
         choices = own[0].choices
         try:
-            results = annotate_together(_materials(own), choices.reader, choices.settings)
+            results = annotate(_materials(own), choices.settings)
         except CaptError as error:
             reply.fail(str(error))
         else:
@@ -87,6 +81,12 @@ def run(jobs: Sequence[Job], reply: Reply) -> list[Done]:
     return done
 
 
-def _materials(jobs: Sequence[Job]) -> list[Material]:
-    first, *rest = (job.material for job in jobs)
+def _materials(jobs: Sequence[Job]) -> list[LabelledSound]:
+    first, *rest = (
+        replace(
+            job.material,
+            speakers=SpeakerMap(job.pair.sound.name, Speaker(job.speaker) if job.speaker else None),
+        )
+        for job in jobs
+    )
     return [replace(first, recording=encoding_ahead(first.recording)), *rest]

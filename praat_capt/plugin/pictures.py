@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass, fields
 
 from praat_capt.errors import CaptError
-from praat_capt.pipeline.result import SpeakerResult
+from praat_capt.pipeline import SpeakerResult
 from praat_capt.plugin.charts import vot_shapes, vowel_shapes
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.reviewing import measured
@@ -37,7 +37,7 @@ def _subject(request: Request, reply: Reply) -> _Subject:
     results = measured(request, reply)
     if reply.errors:
         raise CaptError(reply.errors[0])
-    everyone = [(done.name_of(own), own) for done in results for own in done.result.speakers]
+    everyone = [(own.speaker.name, own) for done in results for own in done.result.speakers]
     wanted = request.text("speaker").casefold()
     chosen = [
         (name, own)

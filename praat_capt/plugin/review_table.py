@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from praat_capt.intervals import Interval
-from praat_capt.pipeline.baseline import ASPIRATION, PROFICIENCY, VOWEL
 from praat_capt.plugin import descriptions, state
 from praat_capt.plugin.exchange import Cell, Reply
 from praat_capt.plugin.jobs import Done
+from praat_capt.tasks.table import ASPIRATION, PROFICIENCY, VOWEL
 
 _COLUMNS = ("tier", "start", "end", "label", "confidence", "shown", "details")
 
@@ -34,19 +34,19 @@ def tokens(done: Done) -> Iterator[Token]:
         for vowel in speaker.vowels:
             details = who + descriptions.vowel(vowel, english)
             yield Token(
-                tiers[VOWEL], vowel.interval, details, _doubt(vowel.confidence, vowel.edited)
+                tiers[VOWEL.tier], vowel.interval, details, _doubt(vowel.confidence, vowel.edited)
             )
         for stop in speaker.stops:
             details = who + descriptions.stop(stop, english)
             yield Token(
-                tiers[ASPIRATION], stop.interval, details, _doubt(stop.confidence, stop.edited)
+                tiers[ASPIRATION.tier], stop.interval, details, _doubt(stop.confidence, stop.edited)
             )
         for word in speaker.words:
             if word.start is not None and word.end is not None:
                 yield Token("", Interval(word.start, word.end), who + descriptions.word(word))
-        for utterance in speaker.utterances if PROFICIENCY in tiers else ():
+        for utterance in speaker.utterances if PROFICIENCY.tier in tiers else ():
             details = who + descriptions.utterance(utterance)
-            yield Token(tiers[PROFICIENCY], utterance.interval, details)
+            yield Token(tiers[PROFICIENCY.tier], utterance.interval, details)
 
 
 def add_review(done: Done, reply: Reply, grid_id: int | None = None) -> None:

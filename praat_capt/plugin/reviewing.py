@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
+from praat_capt.corrections.baseline import digest
 from praat_capt.output import records
+from praat_capt.output.speakers import SPEAKER_COLUMNS, speaker_row
 from praat_capt.output.tables import Table
-from praat_capt.pipeline.baseline import digest
 from praat_capt.plugin import descriptions, jobs, pairing
 from praat_capt.plugin.annotating import add_grid
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.jobs import Done, Job
 from praat_capt.plugin.review_table import add_review, tokens
-from praat_capt.tasks import proficiency
 
 
 def tables(request: Request, reply: Reply) -> None:
@@ -56,24 +56,13 @@ def measured(request: Request, reply: Reply) -> list[Done]:
 
 
 def _tables(results: Sequence[Done]) -> dict[str, Table]:
-    parts = [
-        records.Spoken(
-            done.job.pair.sound.name,
-            done.name_of(speaker),
-            speaker,
-            {"alignment": speaker.transcription.source},
-        )
-        for done in results
-        for speaker in done.result.speakers
-    ]
-    made = records.tables(parts)
-    speakers = dict.fromkeys(part.speaker for part in parts)
-    if len(speakers) < len(parts):
-        rows = [[name, *_pooled(name, parts).values()] for name in speakers]
-        made["speakers"] = Table(["speaker", *records.summary_cells(None)], rows)
+    takes = [speaker for done in results for speaker in done.result.speakers]
+    made = records.tables(takes, results[0].job.choices.language)
+    entries: dict[str, list] = {}
+    for take in takes:
+        entries.setdefault(take.speaker.name, []).append(records.speaker_entry(take))
+    if len(entries) < len(takes):
+        columns = [*made["speakers"].columns, *SPEAKER_COLUMNS]
+        rows = map(speaker_row, entries.values())
+        made["speakers"] = Table(columns, [[row[name] for name in columns] for row in rows])
     return made
-
-
-def _pooled(speaker: str, parts: Sequence[records.Spoken]) -> dict[str, str]:
-    own = [p.records.summary for p in parts if p.speaker == speaker and p.records.summary]
-    return records.summary_cells(proficiency.pool(own) if own else None)

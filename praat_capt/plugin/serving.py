@@ -8,8 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from praat_capt.batch.failures import explain
-from praat_capt.errors import CaptError
+from praat_capt.errors import CaptError, explain
 from praat_capt.plugin.exchange import PraatObject, Reply, Request
 from praat_capt.plugin.installation import DEFAULT_MODELS, check_scripts, sweep
 from praat_capt.plugin.wording import in_praat_terms

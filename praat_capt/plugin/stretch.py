@@ -5,27 +5,28 @@ from dataclasses import replace
 
 import parselmouth
 
+from praat_capt.corrections.baseline import Baseline
+from praat_capt.corrections.edits import is_capt, users_part
 from praat_capt.errors import CaptError
 from praat_capt.intervals import TOLERANCE_S, Interval
-from praat_capt.pipeline.baseline import Baseline
-from praat_capt.pipeline.corrections import users_part
-from praat_capt.pipeline.takes import Material, Reader, is_capt
+from praat_capt.pipeline import LabelledSound
 from praat_capt.recording import Recording
+from praat_capt.settings import Settings
 from praat_capt.textgrid import Grid, Tier, find_speakers
 
 _SHORTEST_S = 0.02
 
 
 def cut(
-    material: Material, reader: Reader, start: float, end: float, name: str
-) -> tuple[parselmouth.Sound, Material]:
+    material: LabelledSound, settings: Settings, start: float, end: float, name: str
+) -> tuple[parselmouth.Sound, LabelledSound]:
     """On the same time axis. It grows to whole words, since half a phone cannot be measured."""
     assert material.grid
     if end - start < _SHORTEST_S:
         raise CaptError("Nothing is selected. Drag over a stretch of the sound first.")
     # Predictions are made again for the stretch. Corrections stay.
     grid, _ = users_part(material.grid, replace(material.baseline, alignments=()))
-    units = _units(grid, reader)
+    units = _units(grid, settings)
     span = _grown(Interval(start, end), units)
     part = Grid(span.start, span.end, name=grid.name)
     tiers = (_cropped(tier, part) for tier in grid.tiers)
@@ -33,12 +34,12 @@ def cut(
     unlabelled = not any(unit.shared_s(span) > TOLERANCE_S for unit in units)
     sound = _excerpt(material.recording, span)
     sound.name = name
-    return sound, Material(Recording.open(sound), part, baseline=Baseline(gridless=unlabelled))
+    return sound, LabelledSound(Recording.open(sound), part, baseline=Baseline(gridless=unlabelled))
 
 
-def _units(grid: Grid, reader: Reader) -> list[Interval]:
+def _units(grid: Grid, settings: Settings) -> list[Interval]:
     with contextlib.suppress(CaptError):  # then the phones are recognised
-        speakers = find_speakers(grid, reader.phone_tier, reader.word_tier)
+        speakers = find_speakers(grid, settings.phone_tier, settings.word_tier)
         return [unit for speaker in speakers for unit in speaker.speech]
     return []
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from praat_capt.report.results import Take, WordRow
+from praat_capt.report.results import RecordingRows, WordRow
 
 _LONGEST_S = 30.0
 _LONG_SILENCE_S = 10.0
@@ -11,7 +11,7 @@ _LONG_SILENCE_S = 10.0
 
 @dataclass
 class Passage:
-    take: Take
+    take: RecordingRows
     start: float | None = None
     """None when none of its words was read."""
     end: float | None = None
@@ -29,7 +29,7 @@ class Passage:
         return end <= max(self.end, self.start + _LONGEST_S) and start - self.end < _LONG_SILENCE_S
 
 
-def cut(take: Take) -> list[Passage]:
+def cut(take: RecordingRows) -> list[Passage]:
     """Without words, the passages span whatever was measured."""
     passages = [Passage(take)]
     for start, end, word in _timeline(take):
@@ -44,7 +44,7 @@ def cut(take: Take) -> list[Passage]:
     return passages
 
 
-def _timeline(take: Take) -> Sequence[tuple[float | None, float | None, WordRow | None]]:
+def _timeline(take: RecordingRows) -> Sequence[tuple[float | None, float | None, WordRow | None]]:
     if take.words:
         return [(word.start, word.end, word) for word in take.words]
     tables = (take.utterances, take.vowels, take.stops)

@@ -85,7 +85,7 @@ class ProblemRow:
 
 
 @dataclass(frozen=True)
-class Take:
+class RecordingRows:
     """One speaker in one recording."""
 
     recording: RecordingRow
@@ -96,10 +96,10 @@ class Take:
 
 
 @dataclass(frozen=True)
-class Speaker:
+class SpeakerRows:
     name: str
     summary: SpeakerRow
-    takes: list[Take] = field(default_factory=list)
+    takes: list[RecordingRows] = field(default_factory=list)
 
     @property
     def vowels(self) -> list[VowelRow]:
@@ -124,16 +124,17 @@ _PARSERS: dict[Any, Callable[[str], Any]] = {
 }
 
 
-def read_speakers(folder: Path) -> list[Speaker]:
+def read_speakers(folder: Path) -> list[SpeakerRows]:
     if not (folder / "recordings.csv").is_file():
         raise UsageError(
             f"{folder} is not a results folder: it has no recordings.csv. "
             "Give the folder that `praat-capt annotate` wrote."
         )
     speakers = {
-        name: Speaker(name, row) for (_, name), row in _read(folder / "speakers.csv", SpeakerRow)
+        name: SpeakerRows(name, row)
+        for (_, name), row in _read(folder / "speakers.csv", SpeakerRow)
     }
-    takes = {key: Take(row) for key, row in _read(folder / "recordings.csv", RecordingRow)}
+    takes = {key: RecordingRows(row) for key, row in _read(folder / "recordings.csv", RecordingRow)}
     try:
         for (_, name), take in takes.items():
             speakers[name].takes.append(take)

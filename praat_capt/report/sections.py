@@ -7,7 +7,7 @@ from praat_capt.report import vot_chart, vowel_chart
 from praat_capt.report.passages import Passage, cut
 from praat_capt.report.practice import Advice, most_worth_practising
 from praat_capt.report.reference import Reference, shipped_reference
-from praat_capt.report.results import Speaker, WordRow
+from praat_capt.report.results import SpeakerRows, WordRow
 from praat_capt.settings import Settings
 
 _EXAMPLES = 4
@@ -16,11 +16,11 @@ _WORDS_SHOWN_AT_FIRST = 400
 
 @dataclass(frozen=True)
 class Section:
-    speaker: Speaker
+    speaker: SpeakerRows
 
     @cached_property
     def english(self) -> bool:
-        return Settings(language=self.speaker.takes[0].recording.language).english
+        return Settings.of(language=self.speaker.takes[0].recording.language).english
 
     @cached_property
     def recordings(self) -> list[list[Passage]]:

@@ -11,13 +11,14 @@ from praat_capt.phones import detect_phone_set, is_pause, parse
 from praat_capt.phones.dictionary import look_up
 from praat_capt.phones.ipa import letters_of
 from praat_capt.phones.labels import is_speech, is_unaligned
+from praat_capt.tasks.table import TIERS
 from praat_capt.textgrid.grid import Tier
 from praat_capt.textgrid.transcribing import map_key
 
 Role = Literal["capt", "phones", "some phones", "words", "utterances", "other"]
 
 _ROLE_NAMES: dict[Role, str] = {
-    "capt": "capt-(?:vowel|aspiration|proficiency|feedback)",
+    "capt": "|".join(TIERS),
     "other": "kan(?:-ma[us])?|mas|phntokalign",
     "words": "ort(?:-ma[us])?|tokensalign|(?:pr)?words?|wrd|mots?|pala[bv]ras?|w[oö]rt(?:er)?",
     "phones": "phonalign|mau|phon(?:e|[eè]me|etic)?s?|phn|seg(?:ment)?s?|fonemas?|fonos?",

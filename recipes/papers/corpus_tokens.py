@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from praat_capt.batch.takes import Take
 from tqdm import tqdm
 
-from praat_capt.batch.takes import Take
 from praat_capt.recording import Recording
 from praat_capt.research.evaluation import levels
 from praat_capt.research.evaluation.measuring import tokens_of

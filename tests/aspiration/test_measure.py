@@ -17,7 +17,7 @@ BURST = 0.4
 
 
 def result_of(sound, *phones, **settings):
-    return aspiration.measure(Recording.open(sound), Transcription(phones), Settings(**settings))
+    return aspiration.measure(Recording.open(sound), Transcription(phones), Settings.of(**settings))
 
 
 def stop_of(sound, start=0.33, end=0.45, label="P", mark=None, **settings):
@@ -175,7 +175,7 @@ def test_neither_the_encoder_nor_the_pitch_track_is_run(speech):
 
 def test_other_languages_and_recognised_phones_have_no_expectations(speech):
     def expectations(said, **settings):
-        stops = aspiration.measure(speech.recording, said, Settings(**settings)).stops
+        stops = aspiration.measure(speech.recording, said, Settings.of(**settings)).stops
         return {stop.expected for stop in stops}
 
     assert "aspirated" in expectations(speech.transcription)
@@ -192,7 +192,7 @@ def test_every_kind_of_stop_keeps_features_of_one_length(klatt_stop):
 
 def test_an_unknown_model_is_refused():
     with pytest.raises(UsageError, match="no such aspiration model"):
-        aspiration.check(Settings(aspiration_model="nonesuch"))
+        aspiration.check(Settings.of(aspiration_model="nonesuch"))
 
 
 @pytest.mark.parametrize(("vot_ms", "heard"), [(12, "unaspirated"), (70, "aspirated")])

@@ -5,8 +5,8 @@ import hashlib
 import json
 
 from praat_capt.batch.folder import ResultsFolder
+from praat_capt.corrections.baseline import Baseline, TierEntry, digest
 from praat_capt.output.records import pooled_cells
-from praat_capt.pipeline.baseline import Baseline, Entry, digest
 from praat_capt.textgrid import Grid
 
 HEADER = {
@@ -76,7 +76,7 @@ def test_a_format_1_folder_keeps_its_rows_and_its_edits(study):
     assert study.column("vowels", "retired")[:2] == ["x", ""]
     assert [row["total"] for row in study.rows("speakers") if row["speaker"] == "ana"] == ["7.0"]
     baseline = Baseline.from_json(ResultsFolder(study.out).body("Old").baseline)
-    assert baseline.histories["capt-vowel"].marks == (Entry(0.1, 0.2, "IY1", 0.15, True),)
+    assert baseline.histories["capt-vowel"].marks == (TierEntry(0.1, 0.2, "IY1", 0.15, True),)
 
 
 def test_format_1_summaries_are_pooled():
@@ -114,6 +114,6 @@ def test_a_new_folder_has_the_keys_of_format_1(study):
 
 def test_the_digest_of_tiers_stays_as_it_was():
     """Or every earlier result would seem edited, and its input changed."""
-    tier = Grid(0, 1).new_tier("ə", [Entry(0.25, 1, "a")])
+    tier = Grid(0, 1).new_tier("ə", [TierEntry(0.25, 1, "a")])
     content = rb"[('\u0259', False, [(0.0, 0.25, ''), (0.25, 1.0, 'a')])]"
     assert digest([tier]) == hashlib.sha256(content).hexdigest()[:32]

@@ -3,7 +3,7 @@ import csv
 import pytest
 from parselmouth.praat import call
 
-from praat_capt.output.records import bare_columns
+from praat_capt.output.records import tables
 from praat_capt.output.tables import cell, read_table, writing
 
 PROMISED = {
@@ -58,4 +58,4 @@ def test_a_table_that_fails_midway_leaves_the_old_one(tmp_path):
 @pytest.mark.parametrize("table", PROMISED)
 def test_the_columns_that_scripts_rely_on_come_first(table):
     promised = ["file", "speaker", *PROMISED[table].split()]
-    assert bare_columns()[table][: len(promised)] == promised
+    assert tables([], "en")[table].columns[: len(promised)] == promised

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 import pytest
 
+from praat_capt.corrections.baseline import Baseline
 from praat_capt.intervals import Interval
-from praat_capt.pipeline.baseline import Baseline
-from praat_capt.pipeline.steps import annotate_alone
-from praat_capt.pipeline.takes import Material, Reader
+from praat_capt.pipeline import LabelledSound
+from praat_capt.pipeline.steps import annotate
 from praat_capt.settings import Settings
 from praat_capt.textgrid import read_grid
 
@@ -48,7 +48,7 @@ def test_edits_are_kept_and_records_agree_with_tiers(speech, seed):
 
     def again(grid, baseline):
         stored = Baseline.from_json(json.loads(json.dumps(baseline.to_json())))
-        return annotate_alone(Material(recording, grid, None, stored), Reader(), Settings())
+        return annotate([LabelledSound(recording, grid, baseline=stored)], Settings())[0]
 
     result = again(read_grid(speech.textgrid), Baseline())
     for _ in range(2):

@@ -25,7 +25,7 @@ def spoken(*script, start=1.0):
 
 
 def measure(transcription, **options):
-    return fluency.measure(transcription, Settings(**options))
+    return fluency.measure(transcription, Settings.of(**options))
 
 
 def test_every_measure_of_a_worked_example():

@@ -122,7 +122,7 @@ def test_a_users_label_wins(label, total, level):
 def test_a_label_that_is_no_score_is_pointed_out(speech):
     marked = replace(speech.transcription, utterance_marks=(Interval(0, 2, "11"),))
     result = proficiency.measure(speech.recording, marked, Settings())
-    assert (result.utterances[0].total, result.utterances[0].level) == (None, "11")
+    assert (result.utterances[-1].total, result.utterances[-1].level) == (None, "11")
     assert "no score from 0 to 10" in result.problems[0].reason
 
 

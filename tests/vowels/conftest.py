@@ -2,19 +2,20 @@ import numpy as np
 import pytest
 from parselmouth.praat import call
 
+from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.tasks import vowels
+from praat_capt.speakers import Speaker
 
 
 @pytest.fixture(scope="session")
 def annotate():
     """The vowel task on one sound, as its own speaker. By default no vowel model is run."""
 
-    def run(sound, transcription, **options):
-        recording, settings = Recording.open(sound), Settings(**{"language": "und", **options})
-        measured = vowels.measure(recording, transcription, settings)
-        return vowels.finish([(recording, measured)], settings)[0]
+    def run(sound, transcription, sex=None, **options):
+        settings = Settings.of(**{"only": "vowel", "language": "und", **options})
+        take = Take(Recording.open(sound), transcription, Speaker(sex=sex))
+        return measure_takes([take], settings)[0].results["vowel"]
 
     return run
 

@@ -59,9 +59,7 @@ def test_a_formant_above_the_telephone_band_is_empty(annotate, klatt):
 def test_neither_labels_nor_sex_move_a_formant(annotate, speech):
     said = speech.transcription
     wrong = replace(said, phones=tuple(replace(p, label="UW1", target="UW") for p in said.phones))
-    settings, recording = Settings(language="und"), speech.recording
-    takes = [(recording, vowels.measure(recording, wrong, settings))]
-    (mislabelled,) = vowels.finish(takes, settings, sex="f")
+    mislabelled = annotate(speech.sound, wrong, sex="f")
     np.testing.assert_array_equal(table(mislabelled), table(annotate(speech.sound, said)))
 
 
@@ -80,7 +78,7 @@ def test_a_runner_up_replaces_an_analysis_that_belies_its_preview(klatt):
     too_few_poles, right = BurgSetting(7500, 3), BurgSetting(5000, 5)
 
     def recipe(*settings):
-        choice = vowels.Choice(settings, QUALITIES["o"], 4, 0.9)
+        choice = formant_choice.Choice(settings, QUALITIES["o"], 4, 0.9)
         made = analyse_vowel(recording, token, choice, dense=False).recipe
         return made["ceiling_hz"], made["formant_confidence"]
 
@@ -126,7 +124,7 @@ def test_a_fixed_ceiling_is_plain_praat(annotate, speech):
 @pytest.mark.parametrize("ceiling_hz", [0, -5000, 5.5, 50_000, float("nan")])
 def test_an_impossible_ceiling_is_refused(ceiling_hz):
     with pytest.raises(UsageError, match="ceiling"):
-        vowels.check(Settings(ceiling_hz=ceiling_hz))
+        Settings(ceiling_hz=ceiling_hz)
 
 
 def test_tracks_run_through_the_vowel_and_change_nothing_else(annotate, klatt):
@@ -146,16 +144,13 @@ def test_the_level_and_the_time_axis_do_not_matter(annotate, klatt):
     assert midpoint(there) == pytest.approx(midpoint(here), abs=2)
 
 
-def test_every_token_is_measured_or_explained():
+def test_every_token_is_measured_or_explained(annotate):
     rng = np.random.default_rng(0)
-    settings = Settings(language="und", formant_tracks=True)
     for rate in (5000, 11_025, 48_000):
         for samples in (np.zeros(rate), np.ones(rate), rng.normal(0, 0.1, rate)):
             edges = np.sort([0, 0.02, 0.021, 1.2, 1.3, *rng.uniform(0.03, 1, 4)]).tolist()
             said = tuple(Phone(a, b, "a", "a", "vowel") for a, b in itertools.pairwise(edges))
-            recording = Recording.open(parselmouth.Sound(samples, rate))
-            measured = vowels.measure(recording, Transcription(said), settings)
-            (result,) = vowels.finish([(recording, measured)], settings)
+            result = annotate(parselmouth.Sound(samples, rate), Transcription(said), tracks=True)
             assert [v.start for v in result.vowels] == edges[:-1]
             skipped = [v.start for v in result.vowels if v.f1_50 is None]
             assert skipped == [problem.start for problem in result.problems]

@@ -85,11 +85,11 @@ def test_a_forced_choice_among_ruled_out_vowels_is_a_toss_up(first, model):
 
 def test_wrong_calls_are_refused(model):
     with pytest.raises(UsageError, match="does not know XX"):
-        vowels.check(Settings(vowels=("IY", "XX")))
+        vowels.check(Settings.of(vowels=("IY", "XX")))
     with pytest.raises(UsageError, match="--language es"):
-        vowels.check(Settings(vowels=("IY",), language="es"))
+        vowels.check(Settings.of(vowels=("IY",), language="es"))
     with pytest.raises(UsageError, match="unknown features 'palms'"):
-        vowels.check(Settings(vowel_model=model({"IY": 1}, "palms")))
+        vowels.check(Settings.of(vowel_model=model({"IY": 1}, "palms")))
 
 
 @pytest.mark.parametrize(("phone_set", "label"), [("arpabet", "AE1"), ("ipa", "æ")])

@@ -4,26 +4,25 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.tasks import vowels
+from praat_capt.tasks.vowels.records import VowelResult
 from praat_capt.transcription import Transcription
 
 
 def test_a_speakers_recordings_are_normalised_together(speech, tmp_path):
-    settings, said = Settings(language="und"), speech.transcription
+    settings, said = Settings.of(only="vowel", language="und"), speech.transcription
     recording = Recording.open(speech.save(tmp_path))
     tokens = [phone for phone in said.phones if phone.kind == "vowel"]
     parts = [tokens[:4], [], tokens[4:]]
-    takes = [
-        (recording, vowels.measure(recording, replace(said, phones=tuple(part)), settings))
-        for part in parts
-    ]
-    results = vowels.finish(pickle.loads(pickle.dumps(takes)), settings)
+    takes = [Take(recording, replace(said, phones=tuple(part))) for part in parts]
+    pooled = measure_takes(pickle.loads(pickle.dumps(takes)), settings)
+    results = [take.results["vowel"] for take in pooled]
     assert [len(result.vowels) for result in results] == [len(part) for part in parts]
     scores = [vowel.f2_lobanov for result in results for vowel in result.vowels]
     assert (np.mean(scores), np.std(scores, ddof=1)) == pytest.approx((0, 1), abs=1e-4)
-    (alone,) = vowels.finish(takes[:1], settings)
+    alone = measure_takes(takes[:1], settings)[0].results["vowel"]
     assert {(vowel.f2_lobanov, vowel.f2_nearey) for vowel in alone.vowels} == {(None, None)}
 
 
@@ -40,6 +39,4 @@ def test_a_vowel_too_short_to_measure_has_a_row_a_label_and_a_problem(annotate, 
 
 
 def test_no_vowels(annotate, speech):
-    assert annotate(speech.sound, Transcription(()), language="en") == vowels.VowelResult(
-        (), (), ()
-    )
+    assert annotate(speech.sound, Transcription(()), language="en") == VowelResult((), (), ())

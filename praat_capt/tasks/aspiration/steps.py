@@ -75,7 +75,7 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
 
 
 def _classifier(settings: Settings) -> Model:
-    return load_model("aspiration", settings.aspiration_model, feature_sets=FEATURE_SET_NAMES)
+    return load_model("aspiration", settings.model("aspiration"), feature_sets=FEATURE_SET_NAMES)
 
 
 def _unmeasured(transcription: Transcription, index: int, settings: Settings) -> Stop:

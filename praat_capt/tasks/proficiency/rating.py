@@ -53,7 +53,7 @@ class Rater:
 
 def rater(settings: Settings) -> Rater:
     keep = settings.keep_features in _KNOWN_FEATURES
-    name = settings.proficiency_model
+    name = settings.model("proficiency")
     model = None if keep else load_model("proficiency", name, feature_sets=_KNOWN_FEATURES)
     features = model.card.features if model else str(settings.keep_features)
     if features == scoring.FEATURES and model:

@@ -33,6 +33,7 @@ def check(settings: Settings) -> None:
 def measure(
     recording: Recording, transcription: Transcription, settings: Settings
 ) -> ProficiencyResult:
+    """The user's marked utterances follow the automatic ones, and are `edited`."""
     timing = fluency.measure(transcription, settings)
     if not settings.english:
         return ProficiencyResult((), (), (), timing, None, ())
@@ -41,11 +42,14 @@ def measure(
     speech = transcription if every_phone else _recognised(recording, transcription)
     spans = utterances.with_text(utterances.cut(speech), transcription.words)
     found, rated, problems = _rate(chosen, recording, speech, spans)
-    if transcription.utterance_marks is not None:
-        marks = transcription.utterance_marks
+    if marks := transcription.utterance_marks:
         spans = utterances.with_text(marks, transcription.words)
-        rescored, _, problems = _rate(chosen, recording, speech, spans)
-        found = [with_mark(item, mark.label) for item, mark in zip(rescored, marks, strict=True)]
+        scored = {(item.start, item.end): item for item in found}
+        new = [span for span in spans if (span.start, span.end) not in scored]
+        rescored, _, more = _rate(chosen, recording, speech, new)
+        scored |= {(item.start, item.end): item for item in rescored}
+        found += [with_mark(scored[mark.start, mark.end], mark.label) for mark in marks]
+        problems += more
     problems += [
         Problem(item.start, item.end, f"'{item.label}' is no score from 0 to 10, so it is a level")
         for item in found

@@ -48,14 +48,14 @@ def listener(settings: Settings) -> Listener | None:
     known = FEATURE_SETS.keys() | SPEAKER_FEATURE_SETS.keys()
     if settings.keep_features in known:
         return Listener(str(settings.keep_features))
-    if not settings.english and settings.vowel_model in shipped_names("vowel"):
+    if not settings.english and settings.model("vowel") in shipped_names("vowel"):
         if settings.vowels:
             raise UsageError(
                 "--vowels: the shipped models do not predict under --language "
-                f"{settings.language}. Leave it out, or give your own --vowel-model."
+                f"{settings.language.code}. Leave it out, or give your own --vowel-model."
             )
         return None
-    model = load_model("vowel", settings.vowel_model, feature_sets=known)
+    model = load_model("vowel", settings.model("vowel"), feature_sets=known)
     return Listener(model.card.features, model, _allowed(model.card.labels, settings.vowels))
 
 

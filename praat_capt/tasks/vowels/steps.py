@@ -7,42 +7,35 @@ from typing import TypeVar
 
 import numpy as np
 
-from praat_capt.errors import Problem, UsageError
+from praat_capt.errors import Problem
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.speakers import Speaker
 from praat_capt.tasks.vowels import columns, formant_choice, hearing
 from praat_capt.tasks.vowels.analysis import Analysis, analyse_vowel
 from praat_capt.tasks.vowels.formant_choice import Choice
 from praat_capt.tasks.vowels.records import Vowel, VowelResult
 from praat_capt.transcription import Phone, Transcription
 
-CEILINGS_HZ = (2000, 10_000)
-
 _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
 class Measurement:
-    """One speaker's vowels in one recording, still without their formants."""
+    """One speaker's vowels in one recording, whose columns wait for the speaker's others."""
 
     vowels: tuple[Vowel, ...]
     assessments: np.ndarray
     phone_set: str
+    analyses: tuple[Analysis, ...] = ()
 
 
 def check(settings: Settings) -> None:
-    """Refuse a wrong model, choice of vowels or ceiling, before any work is done."""
+    """Refuse a wrong model or choice of vowels, before any work is done."""
     hearing.listener(settings)
-    lowest, highest = CEILINGS_HZ
-    if settings.ceiling_hz is not None and not lowest <= settings.ceiling_hz <= highest:
-        raise UsageError(
-            f"A formant ceiling of {settings.ceiling_hz:g} Hz is out of range. "
-            f"Give one from {lowest} to {highest} Hz, or none to have it chosen."
-        )
 
 
 def measure(recording: Recording, transcription: Transcription, settings: Settings) -> Measurement:
-    check(settings)
     tokens = [_as_marked(phone) for phone in transcription.phones if phone.kind == "vowel"]
     f0 = columns.values(recording.pitch.at([token.middle for token in tokens]).round(1))
     vowels = [_record(token, transcription, hz) for token, hz in zip(tokens, f0, strict=True)]
@@ -55,19 +48,6 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
     return Measurement(tuple(vowels), assessments, transcription.phone_set)
 
 
-def finish(
-    takes: Sequence[tuple[Recording, Measurement]], settings: Settings, sex: str | None = None
-) -> list[VowelResult]:
-    """One speaker's results, take by take: `choose`, `analyse` and `describe` in one process."""
-    measurements = [measured for _, measured in takes]
-    # Passing copies, so that a speaker's recordings are not all in memory at once.
-    analyses = [
-        analyse(recording.released() if len(takes) > 1 else recording, measured, plan, settings)
-        for (recording, measured), plan in zip(takes, choose(measurements, settings), strict=True)
-    ]
-    return describe(measurements, analyses, settings, sex)
-
-
 def choose(measurements: Sequence[Measurement], settings: Settings) -> list[list[Choice]]:
     """The Burg settings for all of one speaker's recordings. It needs no sound."""
     if not any(measured.vowels for measured in measurements):
@@ -78,31 +58,28 @@ def choose(measurements: Sequence[Measurement], settings: Settings) -> list[list
 
 def analyse(
     recording: Recording, measurement: Measurement, plan: Sequence[Choice], settings: Settings
-) -> list[Analysis]:
+) -> Measurement:
     """Run Praat on one recording's vowels."""
-    return [
-        analyse_vowel(recording, vowel, choice, settings.formant_tracks)
-        for vowel, choice in zip(measurement.vowels, plan, strict=True)
-    ]
+    pairs = zip(measurement.vowels, plan, strict=True)
+    analyses = (analyse_vowel(recording, *pair, settings.formant_tracks) for pair in pairs)
+    return replace(measurement, analyses=tuple(analyses))
 
 
-def describe(
-    measurements: Sequence[Measurement],
-    analyses: Sequence[Sequence[Analysis]],
-    settings: Settings,
-    sex: str | None = None,
+def pool(
+    measurements: Sequence[Measurement], settings: Settings, speaker: Speaker
 ) -> list[VowelResult]:
-    """Normalise over one speaker's recordings. It needs no sound, and only a model uses `sex`."""
+    """Normalise over one speaker's analysed recordings. It needs no sound."""
     vowels = [vowel for measured in measurements for vowel in measured.vowels]
     if vowels:
-        pooled = [analysis for own in analyses for analysis in own]
+        pooled = [analysis for measured in measurements for analysis in measured.analyses]
         vowels = _described(vowels, pooled)
         listener = hearing.listener(settings)
         if listener and (features := hearing.SPEAKER_FEATURE_SETS.get(listener.features)):
             tracks = [analysis.track for analysis in pooled]
-            vowels = listener.hear(vowels, features(vowels, tracks, sex, listener.card_settings))
-    takes = zip(_by_take(vowels, measurements), analyses, measurements, strict=True)
-    return [_result(own, made, measured.phone_set, settings) for own, made, measured in takes]
+            examples = features(vowels, tracks, speaker.sex, listener.card_settings)
+            vowels = listener.hear(vowels, examples)
+    takes = zip(_by_take(vowels, measurements), measurements, strict=True)
+    return [_result(own, measured, settings) for own, measured in takes]
 
 
 def _by_take(items: Sequence[_Item], measurements: Sequence[Measurement]) -> list[list[_Item]]:
@@ -142,9 +119,8 @@ def _described(vowels: Sequence[Vowel], analyses: Sequence[Analysis]) -> list[Vo
     ]
 
 
-def _result(
-    vowels: Sequence[Vowel], analyses: Sequence[Analysis], phone_set: str, settings: Settings
-) -> VowelResult:
+def _result(vowels: Sequence[Vowel], measured: Measurement, settings: Settings) -> VowelResult:
+    analyses, phone_set = measured.analyses, measured.phone_set
     pairs = list(zip(vowels, analyses, strict=True))
     heard = (replace(v, predicted=None, confidence=None) if a.is_silent else v for v, a in pairs)
     return VowelResult(

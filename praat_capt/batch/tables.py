@@ -6,12 +6,11 @@ import json
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from praat_capt.batch.folder import ResultsFolder
+from praat_capt.output.speakers import SPEAKER_COLUMNS, speaker_row
 from praat_capt.output.tables import Table, cell, read_table, writing
+from praat_capt.tasks import table
 
-TABLES = (
-    *("vowels", "tracks", "stops", "phones", "words", "utterances"),
-    *("recordings", "speakers", "problems"),
-)
+TABLES = (*table.TABLES, "recordings", "speakers", "problems")
 
 Layout = dict[str, list[str]]
 """Each table's columns."""
@@ -63,10 +62,11 @@ def _columns(
 ) -> dict[str, list[str]]:
     """Of all the recordings together, since another release may have done some of them."""
     if not layouts:
-        from praat_capt.output.records import bare_columns
+        from praat_capt.output.records import tables
 
-        layouts.append(bare_columns())
-    layouts.append({"speakers": ["recordings", "sex", "group"]})
+        empty = tables([], "").items()
+        layouts.append({name: list(made.columns) for name, made in empty if name != "tracks"})
+    layouts.append({"speakers": list(SPEAKER_COLUMNS)})
     if has_stateless:
         firsts = {name: next(_on_disk(folder, name), None) for name in TABLES}
         layouts.append({name: list(row) for name, row in firsts.items() if row})
@@ -92,16 +92,8 @@ def _rows_of(folder: ResultsFolder, file: str, layout: Layout, spoken: _Spoken) 
 
 
 def _speaker_rows(spoken: _Spoken) -> _Rows:
-    for speaker, stored in sorted(spoken.items()):
-        entries = list(map(json.loads, stored))
-        cells = entries[0]["cells"]
-        if len(entries) > 1:
-            from praat_capt.output.records import pooled_cells
-
-            cells = pooled_cells([entry["summary"] for entry in entries if entry["summary"]])
-        facts = {key: next((e[key] for e in entries if e[key]), None) for key in ("sex", "group")}
-        facts |= {"speaker": speaker, "recordings": len(entries)}
-        yield "speakers", cells | {column: cell(fact) for column, fact in facts.items()}
+    for _, stored in sorted(spoken.items()):
+        yield "speakers", speaker_row(list(map(json.loads, stored)))
 
 
 def _kept_rows(folder: ResultsFolder, stateless: set[tuple[str, str]], spoken: _Spoken) -> _Rows:

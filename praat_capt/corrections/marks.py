@@ -3,19 +3,17 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from praat_capt.corrections.baseline import TierEntry, TierHistory
 from praat_capt.errors import Problem
-from praat_capt.intervals import Interval, paired
-from praat_capt.pipeline.baseline import Entry, History
-from praat_capt.pipeline.corrections import giving_way, in_order, touching
+from praat_capt.intervals import Interval, giving_way, in_order, paired, touching
+from praat_capt.tasks.table import Task
 from praat_capt.transcription import Phone, PhoneKind, Transcription
 
-_REACH_S = {"vowel": 0.0, "stop": 0.05}
-"""How far outside its phone a mark may lie."""
 _ANCHORED = 1e6
 
 
 def marked(
-    transcription: Transcription, kind: PhoneKind, history: History
+    transcription: Transcription, task: Task, history: TierHistory
 ) -> tuple[Transcription, list[Problem]]:
     """The transcription as one task should see it, and the tokens that the user has ruled out.
 
@@ -23,14 +21,16 @@ def marked(
     """
     if not history.is_users:
         return transcription, []
-    marks = history.marks
+    marks, kind = history.marks, task.phone_kind
+    if kind is None:
+        return replace(transcription, utterance_marks=marks), []
     tokens = [phone for phone in transcription.phones if phone.kind == kind]
-    owned = paired(_fits(tokens, marks, _REACH_S[kind]))
+    owned = paired(_fits(tokens, marks, task.reach_s))
     deleted = paired(_fits(tokens, history.deleted, 0.0))
     phones = [phone for phone in transcription.phones if phone.kind != kind]
     problems = []
     for n, token in enumerate(tokens):
-        rest = giving_way(token, marks) if kind == "vowel" else token
+        rest = token if task.reach_s else giving_way(token, marks)
         if n in owned:
             phones.append(replace(token, mark=_plain(marks[owned[n]])))
         elif rest and n not in deleted and not history.kept:
@@ -45,7 +45,7 @@ def marked(
 
 
 def _fits(
-    tokens: Sequence[Phone], entries: Sequence[Entry], reach_s: float
+    tokens: Sequence[Phone], entries: Sequence[TierEntry], reach_s: float
 ) -> Iterator[tuple[float, int, int]]:
     for k, entry in enumerate(entries):
         start, end = entry.start - reach_s, entry.end + reach_s
@@ -58,7 +58,7 @@ def _fits(
                 yield overlap, n, k
 
 
-def _phone(transcription: Transcription, kind: PhoneKind, mark: Entry) -> Phone:
+def _phone(transcription: Transcription, kind: PhoneKind, mark: TierEntry) -> Phone:
     """A token that only the `capt-` tier knows of. It has no target."""
     under, word = (
         max(touching(spans, mark), key=lambda n: spans[n].shared_s(mark), default=None)
@@ -75,5 +75,5 @@ def _phone(transcription: Transcription, kind: PhoneKind, mark: Entry) -> Phone:
     )
 
 
-def _plain(mark: Entry) -> Interval:
+def _plain(mark: TierEntry) -> Interval:
     return Interval(mark.start, mark.end, mark.label)

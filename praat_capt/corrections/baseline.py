@@ -1,25 +1,17 @@
 """What was last written into a grid, and by whom. Whatever differs from it is the user's edit."""
 
-import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from praat_capt.files import hash_of
 from praat_capt.intervals import Interval
 from praat_capt.textgrid import Tier
 from praat_capt.transcription import Source, UnreadWord
 
-TIER_TASKS = {
-    "capt-vowel": "vowel",
-    "capt-aspiration": "aspiration",
-    "capt-proficiency": "proficiency",
-    "capt-feedback": None,
-}
-VOWEL, ASPIRATION, PROFICIENCY, FEEDBACK = TIER_TASKS
-
 
 @dataclass(frozen=True, slots=True)
-class Entry(Interval):
+class TierEntry(Interval):
     """An interval of a `capt-` tier."""
 
     anchor: float = 0.0
@@ -28,16 +20,16 @@ class Entry(Interval):
 
 
 @dataclass(frozen=True)
-class History:
+class TierHistory:
     """One `capt-` tier."""
 
-    entries: tuple[Entry, ...] = ()
-    deleted: tuple[Entry, ...] = ()
+    entries: tuple[TierEntry, ...] = ()
+    deleted: tuple[TierEntry, ...] = ()
     kept: bool = False
     """The tier came with the input, so all of it is the user's, and nothing is added to it."""
 
     @property
-    def marks(self) -> tuple[Entry, ...]:
+    def marks(self) -> tuple[TierEntry, ...]:
         """The intervals that no prediction may replace."""
         return tuple(entry for entry in self.entries if self.kept or entry.edited)
 
@@ -47,7 +39,7 @@ class History:
 
 
 @dataclass(frozen=True)
-class Alignment:
+class AddedTiers:
     """The word and phone tiers that were added for one speaker."""
 
     source: Source
@@ -65,9 +57,9 @@ class Alignment:
 
 @dataclass(frozen=True)
 class Baseline:
-    histories: Mapping[str, History] = field(default_factory=dict)
+    histories: Mapping[str, TierHistory] = field(default_factory=dict)
     """By the tier's name."""
-    alignments: tuple[Alignment, ...] = ()
+    alignments: tuple[AddedTiers, ...] = ()
     gridless: bool = False
     """The recording came without a grid."""
 
@@ -91,11 +83,11 @@ class Baseline:
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Baseline":
         histories = {
-            name: History(_entries(old["entries"]), _entries(old["deleted"]), old["kept"])
+            name: TierHistory(_entries(old["entries"]), _entries(old["deleted"]), old["kept"])
             for name, old in value["histories"].items()
         }
         alignments = tuple(
-            Alignment(
+            AddedTiers(
                 made["source"],
                 dict(made["tiers"]),
                 made["text"],
@@ -119,12 +111,12 @@ def digest(tiers: Iterable[Tier]) -> str:
 
 
 def text_digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest()[:32]
+    return hash_of(text.encode(errors="backslashreplace"))
 
 
-def _rows(entries: Iterable[Entry]) -> list[list[Any]]:
+def _rows(entries: Iterable[TierEntry]) -> list[list[Any]]:
     return [[e.start, e.end, e.label, round(e.anchor, 4), e.edited] for e in entries]
 
 
-def _entries(rows: Iterable[list[Any]]) -> tuple[Entry, ...]:
-    return tuple(Entry(*row) for row in rows)
+def _entries(rows: Iterable[list[Any]]) -> tuple[TierEntry, ...]:
+    return tuple(TierEntry(*row) for row in rows)

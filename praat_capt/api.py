@@ -1,0 +1,40 @@
+"""The Python entry point."""
+
+from pathlib import Path
+from typing import Any
+
+import parselmouth
+
+from praat_capt import pipeline
+from praat_capt.pipeline import LabelledSound, Result
+from praat_capt.recording import Recording
+from praat_capt.settings import Settings
+from praat_capt.speakers import Speaker, SpeakerMap
+from praat_capt.textgrid import read_grid
+
+
+def annotate(
+    sound: str | Path | parselmouth.Sound,
+    textgrid: Any = None,
+    *,
+    channel: int | None = None,
+    overwrite: bool = False,
+    **options: Any,
+) -> Result:
+    """Annotate one recording. Nothing is written, and no argument is changed.
+
+    `textgrid` is a path, a `parselmouth.TextGrid` or a `tgt.TextGrid`. With neither it nor a text,
+    phones are recognised from the sound. The keywords are the options of `praat-capt annotate`:
+    `text`, `text_file`, `dictionary`, `phone_tier`, `word_tier`, `label_map`, `language`, `only`,
+    `vowels`, `vowel_model` and the other tasks' models, `ceiling`, `tracks`, `pause` and `device`.
+    Bad input raises `CaptError`.
+    """
+    settings = Settings.of(**options)
+    pipeline.check(settings)
+    grid = None if textgrid is None else read_grid(textgrid)
+    recording = Recording.open(sound, channel, settings.device)
+    name = Path(recording.name).stem
+    labelled = LabelledSound(recording, grid, SpeakerMap(name, Speaker(name, channel=channel)))
+    return pipeline.annotate([labelled.without_capt_tiers() if overwrite else labelled], settings)[
+        0
+    ]

@@ -1,0 +1,65 @@
+"""A recording on its way: as it comes in, and as each of its speakers' takes."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from praat_capt.corrections.baseline import Baseline, TierHistory
+from praat_capt.corrections.edits import without_capt_tiers
+from praat_capt.errors import Problem
+from praat_capt.recording import Recording
+from praat_capt.speakers import Speaker, SpeakerMap
+from praat_capt.textgrid import Grid
+from praat_capt.transcription import Transcription
+
+
+@dataclass(frozen=True)
+class LabelledSound:
+    """A sound and what it comes with."""
+
+    recording: Recording
+    grid: Grid | None = None
+    speakers: SpeakerMap = field(default_factory=SpeakerMap)
+    transcript: str | None = None
+    transcript_file: Path | None = None
+    baseline: Baseline = field(default_factory=Baseline)
+    """Where the grid is an earlier result, that result's baseline."""
+    problems: tuple[Problem, ...] = ()
+
+    def without_capt_tiers(self) -> "LabelledSound":
+        return replace(self, grid=self.grid and without_capt_tiers(self.grid))
+
+
+@dataclass(frozen=True)
+class Take:
+    """One speaker in one recording. Tiers go by their plain names, such as `capt-vowel`."""
+
+    recording: Recording
+    transcription: Transcription
+    speaker: Speaker = field(default_factory=Speaker)
+    file: str = ""
+    prefix: str = ""
+    """The speaker's part of the tier names, or empty."""
+    tier_names: Mapping[str, str] = field(default_factory=dict)
+    """What the speaker's `capt-` tiers are called in the grid."""
+    histories: Mapping[str, TierHistory] = field(default_factory=dict)
+    """Of the tiers that hold work of the user's."""
+    results: Mapping[str, Any] = field(default_factory=dict)
+    """What each task that has run gave, by its name."""
+    problems: tuple[Problem, ...] = ()
+    grid: Grid = field(default_factory=lambda: Grid(0, 0))
+    """The user's tiers, and the word and phone tiers that were added to them."""
+
+    def history(self, tier: str) -> TierHistory:
+        return self.histories.get(tier, TierHistory())
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A recording that waits for its speakers' other recordings. It can be pickled."""
+
+    takes: tuple[Take, ...]
+    baseline: Baseline
+    tier_order: tuple[str, ...]
+    """The names of the tiers that it came with."""

@@ -1,0 +1,60 @@
+"""The table of tasks, which everything else reads. Importing it loads none of their code."""
+
+import importlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import ModuleType
+
+from praat_capt.transcription import PhoneKind
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    """In `--only`, in `--NAME-model`, in the tier `capt-NAME` and on its models' cards."""
+    package: str
+    """Under `praat_capt.tasks`. It has `check(settings)`, and `measure(recording, transcription,
+    settings)`, whose result has `problems` and an attribute for each table."""
+    records: Mapping[str, str]
+    """Each table's record class in that package. The first has a row for each of the tier's
+    intervals, with `start`, `end`, `edited` and `interval`."""
+    phone_kind: PhoneKind | None = None
+    """The phones that are its tokens. Without one, they are stretches of speech."""
+    reach_s: float = 0.0
+    """How far outside its phone a token's interval may lie."""
+    is_pooled: bool = False
+    """What `measure` gives is not yet the result: the package's `pool(measurements, settings,
+    speaker)` makes the results of all one speaker's recordings together."""
+
+    @property
+    def tier(self) -> str:
+        return f"capt-{self.name}"
+
+    @property
+    def table(self) -> str:
+        return next(iter(self.records))
+
+    @property
+    def model_option(self) -> str:
+        return f"{self.name}_model"
+
+    @property
+    def steps(self) -> ModuleType:
+        return importlib.import_module(f"{__package__}.{self.package}")
+
+
+VOWEL = Task(
+    "vowel", "vowels", {"vowels": "Vowel", "tracks": "TrackPoint"}, "vowel", is_pooled=True
+)
+ASPIRATION = Task("aspiration", "aspiration", {"stops": "Stop"}, "stop", reach_s=0.05)
+PROFICIENCY = Task(
+    "proficiency",
+    "proficiency",
+    {"utterances": "Utterance", "phones": "PhoneScore", "words": "WordScore"},
+)
+TASKS = {task.name: task for task in (VOWEL, ASPIRATION, PROFICIENCY)}
+
+FEEDBACK_TIER = "capt-feedback"
+TIERS = (VOWEL.tier, ASPIRATION.tier, PROFICIENCY.tier, FEEDBACK_TIER)
+"""In the order of a grid. Users' scripts count on it, so a new tier comes last."""
+TABLES = tuple(table for task in TASKS.values() for table in task.records)
