@@ -16,7 +16,7 @@ endform
 include procedures/objects.praat
 
 @locate
-@begin: "annotate"
+@begin: "objects", "annotate"
 @field: "vowels", string$ (vowels)
 @field: "aspiration", string$ (aspiration)
 @field: "proficiency", string$ (proficiency)

@@ -18,7 +18,7 @@ endform
 
 include procedures/bridge.praat
 
-@begin: "annotate_folder"
+@begin: "folders", "annotate_folder"
 @field: "recordings", recordings$
 @field: "passage", passage$
 @field: "speakers", speakers$

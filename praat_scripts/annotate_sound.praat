@@ -9,7 +9,7 @@ endform
 include procedures/objects.praat
 
 @locate
-@begin: "annotate_sound"
+@begin: "objects", "annotate_sound"
 @field: "what_was_said", what_was_said$
 @field: "all_sounds_are_one_speaker", string$ (all_sounds_are_one_speaker)
 @attachObjects

@@ -19,7 +19,7 @@ endform
 
 include procedures/bridge.praat
 
-@begin: "create_experiment"
+@begin: "folders", "create_experiment"
 @field: "kind", kind$
 @field: "recordings", recordings$
 @field: "results_folder", results_folder$

@@ -2,9 +2,7 @@
 
 form CAPT evaluate a model
     optionmenu Task 1
-        option vowel
-        option aspiration
-        option proficiency
+        option EACH_TASK
     folder Recordings_(folder)
     comment The labels come from your corrected TextGrids in the results
     comment folder or, if there is none, from those beside the recordings.
@@ -22,7 +20,7 @@ endform
 
 include procedures/bridge.praat
 
-@begin: "evaluate"
+@begin: "folders", "evaluate"
 @field: "task", task$
 @field: "recordings", recordings$
 @field: "results_folder", results_folder$

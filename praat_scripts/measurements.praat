@@ -24,7 +24,7 @@ selectObject: locate.grid
 selectObject: selection#
 
 if compareTiers.changed or details$ = ""
-    @begin: "measurements"
+    @begin: "objects", "measurements"
     @field: "time", string$ (time)
     @attachObjects
     @run
@@ -38,7 +38,7 @@ procedure compareTiers
     for .tier to .tiers
         .name$ = Get tier name: .tier
         .hasIntervals = Is interval tier: .tier
-        if .hasIntervals and index_regex (.name$, "capt-(vowel|aspiration|proficiency)")
+        if .hasIntervals and index (.name$, "capt-") and not index (.name$, "capt-feedback")
             .interval = Get interval at time: .tier, time
             .start = Get start time of interval: .tier, .interval
             .end = Get end time of interval: .tier, .interval

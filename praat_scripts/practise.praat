@@ -16,7 +16,7 @@ if sound = undefined
 endif
 Rename: "practice"
 
-@begin: "practise"
+@begin: "objects", "practise"
 @field: "sentence", sentence$
 @field: "recording_time", string$ (recording_time)
 @attach: sound

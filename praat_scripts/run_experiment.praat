@@ -8,7 +8,7 @@ endform
 
 include procedures/bridge.praat
 
-@begin: "run_experiment"
+@begin: "folders", "run_experiment"
 @field: "experiment", experiment$
 @field: "listener_number", string$ (listener_number)
 @run

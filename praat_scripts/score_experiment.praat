@@ -6,6 +6,6 @@ endform
 
 include procedures/bridge.praat
 
-@begin: "score_experiment"
+@begin: "folders", "score_experiment"
 @field: "experiment", experiment$
 @run

@@ -3,6 +3,6 @@
 include procedures/objects.praat
 
 @locate
-@begin: "scores"
+@begin: "objects", "scores"
 @attachObjects
 @run

@@ -3,6 +3,6 @@
 include procedures/objects.praat
 
 @locate
-@begin: "tables"
+@begin: "objects", "tables"
 @attachObjects
 @run

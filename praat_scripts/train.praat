@@ -2,9 +2,7 @@
 
 form CAPT train a model
     optionmenu Task 1
-        option vowel
-        option aspiration
-        option proficiency
+        option EACH_TASK
     folder Recordings_(folder)
     comment The labels come from your corrected TextGrids in the results
     comment folder or, if there is none, from those beside the recordings.
@@ -21,7 +19,7 @@ endform
 
 include procedures/bridge.praat
 
-@begin: "train"
+@begin: "folders", "train"
 @field: "task", task$
 @field: "recordings", recordings$
 @field: "results_folder", results_folder$

@@ -68,9 +68,7 @@ def load_model(
     task: str, name: str, device: str = "cpu", feature_sets: Collection[str] | None = None
 ) -> Model:
     """A model that can be given what it was trained on: one of `feature_sets`, and its encoder."""
-    path = model_path(task, name)
-    status = path.stat()
-    model = _load(path.resolve(), device, (status.st_mtime_ns, status.st_size))
+    model = _current(model_path(task, name), device)
     if model.card.task != task:
         raise UsageError(
             f"{name}: this model is for the {model.card.task} task. Give one for the {task} task."
@@ -90,6 +88,15 @@ def load_model(
 
 def encoder_name() -> str:
     return load_model("encoder", "capt").card.encoder
+
+
+def card_of(path: Path) -> Card:
+    return _current(path, "cpu").card
+
+
+def _current(path: Path, device: str) -> Model:
+    status = path.stat()
+    return _load(path.resolve(), device, (status.st_mtime_ns, status.st_size))
 
 
 @functools.lru_cache(maxsize=16)

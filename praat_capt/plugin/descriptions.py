@@ -2,64 +2,92 @@
 
 import textwrap
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any
 
 from praat_capt.phones import CONSONANTS, VOWELS, to_ipa
-from praat_capt.pipeline import SpeakerResult
-from praat_capt.plugin.jobs import Done
+from praat_capt.pipeline import Result, SpeakerResult
 from praat_capt.tasks.aspiration import Stop
-from praat_capt.tasks.proficiency import Summary, Utterance, WordScore
+from praat_capt.tasks.proficiency import Summary, Utterance
+from praat_capt.tasks.table import TASKS
 from praat_capt.tasks.vowels import Vowel
 
 _MOST_LISTED = 12
 _GOOD_SCORE = 8
 
 
-def vowel(token: Vowel, english: bool) -> str:
-    target, heard, predicted = (
-        _phone(label, english) for label in (token.target, token.heard, token.predicted)
-    )
-    return _paragraph(
-        _heading("Vowel", target, token.word),
-        _verdict(heard, predicted, token.confidence, token.edited),
-        _facts(("Duration {:.0f} ms", 1000 * token.interval.duration), ("f0 {:.0f} Hz", token.f0)),
-        *(_formants(token, percent) for percent in (20, 50, 80)),
-        _facts(("Formant ceiling {:.0f} Hz", token.ceiling_hz)),
-    )
+@dataclass(frozen=True)
+class ReviewToken:
+    """A row of the review Table. A word has no tier."""
+
+    tier: str = ""
+    start: float = 0
+    end: float = 0
+    label: str = ""
+    details: str = ""
+    confidence: float | None = None
+    """Only of a prediction that nobody has corrected."""
+    shown: str = ""
+    """Whether the editor has been there, for those that have a confidence."""
 
 
-def stop(token: Stop, english: bool) -> str:
-    return _paragraph(
-        _heading("Stop", _phone(token.target or token.label, english), token.word),
-        _verdict(token.heard, token.predicted, token.confidence, token.edited),
-        _facts(("English expects: {}", token.expected)),
-        _facts(("VOT {:.0f} ms", token.vot_ms), ("closure {:.0f} ms", token.closure_ms)),
-        _facts(("f0 after it {:.0f} Hz", token.f0), ("H1−H2 {:.1f} dB", token.h1_h2)),
-    )
+def tokens(result: Result, english: bool) -> Iterator[ReviewToken]:
+    for speaker in result.speakers:
+        who = f"{speaker.prefix}: " if speaker.prefix else ""
+        for task in TASKS.values():
+            tier = speaker.tier_names.get(task.tier, "")
+            for token in getattr(speaker, task.table) if tier else ():
+                span, details = token.interval, who + _details(token, english)
+                doubt = None if token.edited else getattr(token, "confidence", None)
+                shown = "" if doubt is None else "no"
+                yield ReviewToken(tier, span.start, span.end, span.label, details, doubt, shown)
+        for word in speaker.words:
+            if word.start is not None and word.end is not None:
+                score = _facts(("Score {:.1f} of 10", word.score))
+                details = _paragraph(f"{who}Word “{word.word}”", score, word.feedback)
+                yield ReviewToken("", word.start, word.end, "", details)
 
 
-def word(token: WordScore) -> str:
-    score = _facts(("Score {:.1f} of 10", token.score))
-    return _paragraph(f"Word “{token.word}”", score, token.feedback)
-
-
-def utterance(token: Utterance) -> str:
-    text = textwrap.shorten(token.text, 60, placeholder="…")
-    return _paragraph(f"Utterance “{text}”" if text else "Utterance", _scores(token))
-
-
-def scores(done: Done) -> str:
+def scores(result: Result) -> str:
     """For a learner: how it went, and what to work on."""
-    parts = [_speaker_scores(speaker.speaker.name, speaker) for speaker in done.result.speakers]
-    return "\n\n".join(filter(None, [*parts, omissions(done)]))
+    return "\n\n".join(map(_speaker_scores, result.speakers))
 
 
-def omissions(done: Done) -> str:
+def notes(name: str, result: Result) -> str:
     """What the tiers cannot show, such as words that were not read."""
-    reasons = [problem.reason for problem in done.result.problems if problem.start is None]
-    return _paragraph(f"Note on {done.job.pair.sound.name}", *_few(reasons)) if reasons else ""
+    reasons = [problem.reason for problem in result.problems if problem.start is None]
+    return _paragraph(f"Note on {name}", *_few(reasons)) if reasons else ""
 
 
-def _speaker_scores(name: str, speaker: SpeakerResult) -> str:
+def _details(token: Any, english: bool) -> str:
+    """A token of any task. The measurements are those of the kinds known here."""
+    if isinstance(token, Utterance):
+        text = textwrap.shorten(token.text, 60, placeholder="…")
+        return _paragraph(f"Utterance “{text}”" if text else "Utterance", _scores(token))
+    if not hasattr(token, "heard"):
+        return f"{type(token).__name__} {token.interval.label}"
+    target, heard, predicted = (
+        _phone(label, english)
+        for label in (token.target or token.label, token.heard, token.predicted)
+    )
+    heading = type(token).__name__, target, token.word and f"in “{token.word}”"
+    verdict = _verdict(heard, predicted, token.confidence, token.edited)
+    return _paragraph(" ".join(filter(None, heading)), verdict, *_measurements(token))
+
+
+def _measurements(token: object) -> Iterator[str]:
+    if isinstance(token, Vowel):
+        duration_ms = 1000 * token.interval.duration
+        yield _facts(("Duration {:.0f} ms", duration_ms), ("f0 {:.0f} Hz", token.f0))
+        yield from (_formants(token, percent) for percent in (20, 50, 80))
+        yield _facts(("Formant ceiling {:.0f} Hz", token.ceiling_hz))
+    elif isinstance(token, Stop):
+        yield _facts(("English expects: {}", token.expected))
+        yield _facts(("VOT {:.0f} ms", token.vot_ms), ("closure {:.0f} ms", token.closure_ms))
+        yield _facts(("f0 after it {:.0f} Hz", token.f0), ("H1−H2 {:.1f} dB", token.h1_h2))
+
+
+def _speaker_scores(speaker: SpeakerResult) -> str:
     summary = speaker.summary
     lines = ["No scores: Proficiency was not ticked."]
     if summary:
@@ -71,7 +99,7 @@ def _speaker_scores(name: str, speaker: SpeakerResult) -> str:
                 ("pauses: {}", summary.timing.pauses),
             ),
         ]
-    return "\n\n".join([_paragraph(name, *lines), *_advice(speaker)])
+    return "\n\n".join([_paragraph(speaker.speaker.name, *lines), *_advice(speaker)])
 
 
 def _advice(speaker: SpeakerResult) -> Iterator[str]:
@@ -104,10 +132,6 @@ def _scores(rated: Utterance | Summary) -> str:
         ("prosody {:.1f}", rated.prosody),
         ("level {}", rated.level),
     )
-
-
-def _heading(kind: str, phone: str, word: str) -> str:
-    return " ".join(filter(None, [kind, phone, word and f"in “{word}”"]))
 
 
 def _verdict(heard: str, predicted: str | None, confidence: float | None, edited: bool) -> str:

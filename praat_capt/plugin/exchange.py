@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from praat_capt.files import text_by_praat
+
 Cell = str | float | None
 
 ENCODING = "utf-16"
@@ -23,7 +25,7 @@ class PraatObject:
     """An entry of the Objects list, saved at `path`.
 
     A sound that only an editor has gets the id 0. A review Table has the kind `Review`, and its
-    TextGrid's id.
+    TextGrid's id, or 0 where that is not known.
     """
 
     kind: str
@@ -31,29 +33,36 @@ class PraatObject:
     name: str
     path: str
 
+    @property
+    def is_sound(self) -> bool:
+        return self.kind in ("Sound", "LongSound")
+
     def __str__(self) -> str:
         return f"{self.kind} {self.name}"
 
 
 @dataclass(frozen=True)
 class Request:
-    """`command` is the script's name, and `fields` hold its form."""
+    """`command` names the script and the function in `module` that serves it."""
 
     command: str
     fields: dict[str, str]
     objects: tuple[PraatObject, ...]
     plugin: Path
+    module: str = ""
 
     @classmethod
     def read(cls, path: Path) -> "Request":
-        from praat_capt.files import text_by_praat
-
         data = json.loads(text_by_praat(path), strict=False)
         objects = tuple(PraatObject(*entry) for entry in data["objects"])
-        return cls(data["command"], data["fields"], objects, path.parents[1])
+        return cls(data["command"], data["fields"], objects, path.parents[1], data["module"])
 
     def text(self, name: str) -> str:
         return self.fields.get(name, "").strip()
+
+    def given(self, *names: str) -> dict[str, str]:
+        """Those of these fields that are not empty."""
+        return {name: self.text(name) for name in names if self.text(name)}
 
     def ticked(self, name: str) -> bool:
         return self.text(name) == "1"
@@ -104,7 +113,7 @@ class Reply:
     def send(self, reworded: Callable[[str], str]) -> None:
         errors, more = self.errors[:_MOST_ERRORS], len(self.errors) - _MOST_ERRORS
         errors += [f"{more} more failed."] if more > 0 else []
-        texts = {"info": "\n\n".join(self._notes), "error": "\n".join(errors)}
+        texts = {"info": "\n\n".join(filter(None, self._notes)), "error": "\n".join(errors)}
         steps = [*self._steps, *((step, reworded(text)) for step, text in texts.items() if text)]
         _write_table(self._request_path.with_suffix(".status"), ("step", "value"), steps)
 

@@ -6,8 +6,8 @@ import webbrowser
 from pathlib import Path
 
 from praat_capt.errors import CaptError
-from praat_capt.plugin.choices import task_of
 from praat_capt.plugin.exchange import Reply, Request
+from praat_capt.plugin.forms import own_model
 
 _RESULTS = "capt_results"
 _SPEAKER_OPTIONS = {
@@ -19,9 +19,9 @@ _SPEAKER_OPTIONS = {
 
 def annotate_folder(request: Request, reply: Reply) -> None:
     results = _inside(request, "results_folder", _RESULTS)
-    options = [f"--output={results}", "--report", *_given(request, text="passage")]
-    if model := request.file("own_model"):
-        options.append(f"--{task_of(str(model))}-model={model}")
+    options = [f"--output={results}", "--report", *_options(own_model(request))]
+    if passage := request.text("passage"):
+        options.append(f"--text={passage}")
     if request.ticked("start_afresh"):
         options.append("--overwrite")
     report = results / "report.html"
@@ -84,11 +84,11 @@ def _inside(request: Request, field: str, default: str) -> Path:
 
 def _inputs(request: Request) -> list[str]:
     speakers = _SPEAKER_OPTIONS[request.text("speakers")]
-    return [str(_folder(request, "recordings")), *speakers, *_given(request, language="language")]
+    return [str(_folder(request, "recordings")), *speakers, *_options(request.given("language"))]
 
 
 def _labelled_inputs(request: Request) -> list[str]:
-    return [*_inputs(request), *_textgrids(request), *_given(request, label_tier="label_tier")]
+    return [*_inputs(request), *_textgrids(request), *_options(request.given("label_tier"))]
 
 
 def _textgrids(request: Request) -> list[str]:
@@ -98,10 +98,9 @@ def _textgrids(request: Request) -> list[str]:
     return [] if missing or not request.text("results_folder") else [f"--textgrids={folder}"]
 
 
-def _given(request: Request, **fields: str) -> list[str]:
+def _options(values: dict[str, str]) -> list[str]:
     """`--option=value` keeps a value that starts with a dash from being read as an option."""
-    values = {option.replace("_", "-"): request.text(field) for option, field in fields.items()}
-    return [f"--{option}={value}" for option, value in values.items() if value]
+    return [f"--{name.replace('_', '-')}={value}" for name, value in values.items()]
 
 
 def _version(path: Path) -> int | None:

@@ -1,11 +1,13 @@
-"""Praat forgets what was typed in a script's form, so it is written back as the form's defaults."""
+"""The scripts' forms: what they remember, and the field for a model of the user's."""
 
 import contextlib
 import re
 
 from praat_capt.errors import CaptError
+from praat_capt.inference.models import card_of
 from praat_capt.ownership import OutputFolder
 from praat_capt.plugin.exchange import Request
+from praat_capt.tasks.table import TASKS
 
 _FIELD = re.compile(
     r"^( +(boolean|word|sentence|text|natural|positive|optionmenu|infile|folder) (\S+)).*$", re.M
@@ -22,7 +24,17 @@ _FORGOTTEN = {
 """These describe one selection or run, and would be wrong for the next."""
 
 
+def own_model(request: Request) -> dict[str, str]:
+    """As an option. A model's card says what it is for, so that the forms need not ask."""
+    if not (path := request.file("own_model")):
+        return {}
+    if not path.is_file() or (task := card_of(path).task) not in TASKS:
+        raise CaptError(f"{path} is no model of yours. Choose one that CAPT train a model made.")
+    return {TASKS[task].model_option: str(path)}
+
+
 def remember(request: Request) -> None:
+    """Praat forgets what was typed in a script's form, so it is written back as the defaults."""
     plugin, script = OutputFolder(request.plugin), f"{request.command}.praat"
     if not plugin.wrote(script):  # a form that the user has changed keeps their defaults
         return

@@ -8,7 +8,7 @@ import zlib
 from pathlib import Path
 
 from praat_capt.errors import CaptError
-from praat_capt.inference.catalogue import PARTS
+from praat_capt.inference.catalogue import PARTS, shipped_names
 from praat_capt.ownership import OutputFolder
 from praat_capt.tasks.table import TASKS
 
@@ -16,7 +16,7 @@ SCRIPTS = Path(__file__).resolve().parents[2] / "praat_scripts"
 NAME = "plugin_capt"
 PYTHON_FILE = "python.txt"
 """The interpreter's path. Praat started from the desktop has no virtual environment on its PATH."""
-DEFAULT_MODELS = (*PARTS, *TASKS)
+DEFAULT_MODELS = [task for task in (*PARTS, *TASKS) if task in PARTS or shipped_names(task)]
 """The tasks whose `capt` models a click needs."""
 
 _STAMP_FILE = "scripts.txt"
@@ -87,8 +87,12 @@ def _folder_for_every_praat() -> Path:
 
 
 def _scripts() -> dict[str, str]:
-    paths = sorted(SCRIPTS.rglob("*.praat"))
-    return {path.relative_to(SCRIPTS).as_posix(): path.read_text("utf-8") for path in paths}
+    """Each one's text, with the tasks filled in where a form offers them."""
+    tasks = "\n        option ".join(TASKS)
+    return {
+        path.relative_to(SCRIPTS).as_posix(): path.read_text("utf-8").replace("EACH_TASK", tasks)
+        for path in sorted(SCRIPTS.rglob("*.praat"))
+    }
 
 
 def _stamp() -> str:

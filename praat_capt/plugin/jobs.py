@@ -1,92 +1,84 @@
 """Running the pipeline on Praat's objects."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from praat_capt.corrections.baseline import Baseline
+from praat_capt import pipeline
 from praat_capt.errors import CaptError
-from praat_capt.pipeline import LabelledSound, annotate, check
-from praat_capt.pipeline.result import Result
-from praat_capt.plugin import state
+from praat_capt.pipeline import LabelledSound, Result
+from praat_capt.plugin import descriptions, state
 from praat_capt.plugin.ahead import encoding_ahead
-from praat_capt.plugin.choices import Choices
-from praat_capt.plugin.exchange import Reply
-from praat_capt.plugin.pairing import Pair
+from praat_capt.plugin.exchange import PraatObject, Reply, Request
+from praat_capt.plugin.pairing import SUFFIX, pairs
 from praat_capt.recording import Recording
+from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker, SpeakerMap
 from praat_capt.textgrid import read_grid
 
 
 @dataclass(frozen=True)
-class Job:
-    pair: Pair
-    material: LabelledSound
-    choices: Choices = field(default_factory=Choices)
+class Pair:
+    """A sound, its TextGrid if it has one, and what they hold."""
+
+    sound: PraatObject
+    grid: PraatObject | None
+    labelled: LabelledSound
+    options: dict[str, Any] = field(default_factory=dict)
+    """As for `Settings.of`."""
     speaker: str = ""
     """Shared by the recordings that are one speaker's. Empty: this one is its own."""
 
-    @classmethod
-    def of(cls, pair: Pair) -> "Job":
-        """An earlier result comes with the choices, text and baseline that it was made with."""
-        grid = read_grid(pair.grid.path) if pair.grid else None
-        material = LabelledSound(Recording.open(pair.sound.path), grid)
-        if not pair.review:
-            return cls(pair, material)
-        try:
-            stored = state.read(pair.review.path)
-            baseline = Baseline.from_json(stored["baseline"])
-            material = replace(material, transcript=stored["text"], baseline=baseline)
-            choices = Choices(**{**stored["choices"], "tasks": tuple(stored["choices"]["tasks"])})
-            return cls(pair, material, choices, stored["speaker"])
-        except (ValueError, KeyError, TypeError):
-            raise CaptError(
-                f"Table {pair.review.name} was changed, and no longer describes {pair.grid}. "
-                "Remove the Table: your capt- tiers are then kept as they are."
-            ) from None
-
-
-@dataclass(frozen=True)
-class Done:
-    job: Job
-    result: Result
+    @property
+    def name(self) -> str:
+        return (self.grid or self.sound).name.removesuffix(SUFFIX)
 
     @property
-    def stored(self) -> dict[str, Any]:
-        """What `Job.of` needs in order to tell later corrections from these predictions."""
-        return {
-            "choices": asdict(self.job.choices),
-            "speaker": self.job.speaker,
-            "text": self.job.material.transcript,
-            "baseline": self.result.baseline.to_json(),
-        }
+    def settings(self) -> Settings:
+        return Settings.of(**self.options)
 
 
-def run(jobs: Sequence[Job], reply: Reply) -> list[Done]:
+def opened(sound: PraatObject) -> Pair:
+    recording = Recording.open(sound.path)
+    recording.name = recording.audio.name = str(sound)  # messages name objects, and not their files
+    return Pair(sound, None, LabelledSound(recording))
+
+
+def selected(request: Request) -> list[Pair]:
+    """An earlier result comes with the options, text and baseline that it was made with."""
+    found = []
+    for sound, textgrid in pairs(request.objects):
+        grid = replace(read_grid(textgrid.path), name=str(textgrid))
+        stored = state.of(textgrid, grid, request.objects)
+        pair = opened(sound)
+        labelled = replace(
+            pair.labelled, grid=grid, transcript=stored.text, baseline=stored.baseline
+        )
+        found.append(Pair(sound, textgrid, labelled, stored.options, stored.speaker))
+    return found
+
+
+def run(todo: Sequence[Pair], reply: Reply) -> list[tuple[Pair, Result]]:
     """One speaker's failure is reported in the reply, and the other speakers are still done."""
-    speakers: dict[object, list[Job]] = {}
-    for place, job in enumerate(jobs):
-        speakers.setdefault((job.speaker or place, job.choices), []).append(job)
-    for choices in {job.choices for job in jobs}:
-        check(choices.settings)
-    done: list[Done] = []
+    speakers: dict[object, list[Pair]] = {}
+    for place, pair in enumerate(todo):
+        pipeline.check(pair.settings)
+        speakers.setdefault((pair.speaker or place, str(pair.options)), []).append(pair)
+    done: list[tuple[Pair, Result]] = []
     for own in speakers.values():
-        choices = own[0].choices
+        first, *rest = map(_with_speaker, own)
+        first = replace(first, recording=encoding_ahead(first.recording))
         try:
-            results = annotate(_materials(own), choices.settings)
+            results = pipeline.annotate([first, *rest], own[0].settings)
         except CaptError as error:
             reply.fail(str(error))
         else:
-            done += map(Done, own, results)
+            done += zip(own, results, strict=True)
+    for pair, result in done:
+        reply.inform(descriptions.notes(pair.sound.name, result))
     return done
 
 
-def _materials(jobs: Sequence[Job]) -> list[LabelledSound]:
-    first, *rest = (
-        replace(
-            job.material,
-            speakers=SpeakerMap(job.pair.sound.name, Speaker(job.speaker) if job.speaker else None),
-        )
-        for job in jobs
-    )
-    return [replace(first, recording=encoding_ahead(first.recording)), *rest]
+def _with_speaker(pair: Pair) -> LabelledSound:
+    speaker = Speaker(pair.speaker) if pair.speaker else None
+    return replace(pair.labelled, speakers=SpeakerMap(pair.sound.name, speaker))

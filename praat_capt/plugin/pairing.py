@@ -1,7 +1,6 @@
 """Which TextGrid belongs to which sound, among the objects that Praat sent."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from praat_capt.errors import CaptError
 from praat_capt.plugin.exchange import PraatObject
@@ -10,57 +9,34 @@ SUFFIX = "_capt"
 """Ends the name of an annotated TextGrid."""
 
 
-@dataclass(frozen=True)
-class Pair:
-    sound: PraatObject
-    grid: PraatObject | None = None
-    review: PraatObject | None = None
-    """The Table that was made with the grid, if it is an earlier result."""
-
-    @property
-    def name(self) -> str:
-        return (self.grid or self.sound).name.removesuffix(SUFFIX)
-
-
-def lone_sounds(objects: Sequence[PraatObject]) -> list[Pair]:
-    sounds = _sounds(objects)
-    if not sounds or any(item.kind == "TextGrid" for item in objects):
+def lone_sounds(objects: Sequence[PraatObject]) -> Sequence[PraatObject]:
+    if not objects or not all(item.is_sound for item in objects):
         raise CaptError("Select one or more Sounds or LongSounds, and no TextGrid.")
-    return [Pair(sound) for sound in sounds]
+    return objects
 
 
-def pairs(objects: Sequence[PraatObject]) -> list[Pair]:
+def pairs(objects: Sequence[PraatObject]) -> list[tuple[PraatObject, PraatObject]]:
     """One sound goes with one TextGrid, whatever they are called. Several go by their names."""
-    sounds = _sounds(objects)
+    sounds = [item for item in objects if item.is_sound]
     grids = [item for item in objects if item.kind == "TextGrid"]
     if not sounds or not grids:
         raise CaptError("Select a Sound or LongSound together with its TextGrid.")
-    reviews = {item.id: item for item in objects if item.kind == "Review"}
     if len(sounds) == len(grids) == 1:
-        return [Pair(sounds[0], grids[0], reviews.get(grids[0].id))]
-    found = [_named_alike(sound, sounds, grids) for sound in sounds]
-    if left := [grid for grid in grids if grid not in found]:
+        return [(sounds[0], grids[0])]
+    named_sounds, named_grids = _by_name(sounds), _by_name(grids)
+    if left := [sound for name, sound in named_sounds.items() if name not in named_grids]:
+        raise _unpaired(f"{left[0]} has no TextGrid of that name")
+    if left := [grid for name, grid in named_grids.items() if name not in named_sounds]:
         raise _unpaired(f"{left[0]} has no sound of that name")
-    return [Pair(s, grid, reviews.get(grid.id)) for s, grid in zip(sounds, found, strict=True)]
+    return [(sound, named_grids[name]) for name, sound in named_sounds.items()]
 
 
-def _sounds(objects: Sequence[PraatObject]) -> list[PraatObject]:
-    return [item for item in objects if item.kind in ("Sound", "LongSound")]
-
-
-def _named_alike(
-    sound: PraatObject, sounds: Sequence[PraatObject], grids: Sequence[PraatObject]
-) -> PraatObject:
-    matches = [grid for grid in grids if _key(grid) == _key(sound)]
-    if not matches:
-        raise _unpaired(f"{sound} has no TextGrid of that name")
-    if len(matches) > 1 or sum(_key(other) == _key(sound) for other in sounds) > 1:
-        raise _unpaired(f"more than one sound or TextGrid is called {sound.name}")
-    return matches[0]
-
-
-def _key(item: PraatObject) -> str:
-    return item.name.casefold().removesuffix(SUFFIX)
+def _by_name(items: Sequence[PraatObject]) -> dict[str, PraatObject]:
+    named: dict[str, PraatObject] = {}
+    for item in items:
+        if named.setdefault(item.name.casefold().removesuffix(SUFFIX), item) != item:
+            raise _unpaired(f"more than one sound or TextGrid is called {item.name}")
+    return named
 
 
 def _unpaired(cause: str) -> CaptError:

@@ -9,24 +9,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from praat_capt.errors import CaptError, explain
-from praat_capt.plugin.exchange import PraatObject, Reply, Request
+from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.installation import DEFAULT_MODELS, check_scripts, sweep
 from praat_capt.plugin.wording import in_praat_terms
-
-_MODULES = {
-    "annotating": ("annotate", "annotate_sound", "practise"),
-    "reviewing": ("tables", "scores", "review", "measurements"),
-    "pictures": ("draw_vowels", "draw_vot"),
-    "folders": (
-        "annotate_folder",
-        "train",
-        "evaluate",
-        "create_experiment",
-        "run_experiment",
-        "score_experiment",
-    ),
-}
-"""Each command is a function of that name. Only its own module is imported, for a quick start."""
 
 _ABANDONED_S = 7 * 24 * 3600
 
@@ -35,17 +20,15 @@ def serve(request_path: Path) -> None:
     _silence()
     request_path.with_suffix(".started").touch()
     reply = Reply(request_path)
-    objects: tuple[PraatObject, ...] = ()
     try:
         with _loading_models():
             request = Request.read(request_path)
-            objects = request.objects
             command = _command(request)
         command(request, reply)
     except Exception as error:
         reply = Reply(request_path)  # its objects may be half-written
         reply.fail(_explained(error))
-    reply.send(lambda text: in_praat_terms(text, objects))
+    reply.send(in_praat_terms)
     sweep(request_path.parents[1], _ABANDONED_S)
 
 
@@ -71,8 +54,9 @@ def _command(request: Request) -> Callable[[Request, Reply], None]:
 
     check_scripts(request.plugin)
     remember(request)
-    module = next(name for name, commands in _MODULES.items() if request.command in commands)
-    return getattr(importlib.import_module(f"praat_capt.plugin.{module}"), request.command)
+    # Only the command's own module is imported, for a quick start.
+    module = importlib.import_module(f"praat_capt.plugin.{request.module}")
+    return getattr(module, request.command)
 
 
 def _explained(error: Exception) -> str:

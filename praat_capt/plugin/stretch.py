@@ -1,7 +1,9 @@
 """The stretch that is selected in an editor, as a recording of its own."""
 
 import contextlib
+from collections.abc import Iterable
 from dataclasses import replace
+from typing import TypeVar
 
 import parselmouth
 
@@ -15,26 +17,36 @@ from praat_capt.settings import Settings
 from praat_capt.textgrid import Grid, Tier, find_speakers
 
 _SHORTEST_S = 0.02
+_Span = TypeVar("_Span", bound=Interval)
 
 
 def cut(
-    material: LabelledSound, settings: Settings, start: float, end: float, name: str
+    whole: LabelledSound, settings: Settings, selection: Interval
 ) -> tuple[parselmouth.Sound, LabelledSound]:
     """On the same time axis. It grows to whole words, since half a phone cannot be measured."""
-    assert material.grid
-    if end - start < _SHORTEST_S:
+    assert whole.grid
+    if selection.duration < _SHORTEST_S:
         raise CaptError("Nothing is selected. Drag over a stretch of the sound first.")
     # Predictions are made again for the stretch. Corrections stay.
-    grid, _ = users_part(material.grid, replace(material.baseline, alignments=()))
+    grid, baseline = users_part(whole.grid, replace(whole.baseline, alignments=()))
     units = _units(grid, settings)
-    span = _grown(Interval(start, end), units)
+    span = _grown(selection, units)
     part = Grid(span.start, span.end, name=grid.name)
     tiers = (_cropped(tier, part) for tier in grid.tiers)
-    part = part.appended(*(tier for tier in tiers if tier.labelled or not is_capt(tier)))
+    part = part.appended(
+        *(t for t in tiers if t.labelled or t.name in baseline.histories or not is_capt(t))
+    )
+    histories = {
+        name: replace(old, entries=_inside(old.entries, part), deleted=_inside(old.deleted, part))
+        for name, old in baseline.histories.items()
+    }
     unlabelled = not any(unit.shared_s(span) > TOLERANCE_S for unit in units)
-    sound = _excerpt(material.recording, span)
-    sound.name = name
-    return sound, LabelledSound(Recording.open(sound), part, baseline=Baseline(gridless=unlabelled))
+    audio = whole.recording.audio  # with all its channels, as each may be a speaker's
+    first, stop = audio.index(span.start), audio.index(span.end)
+    start = audio.origin + first / audio.sampling_rate
+    sound = parselmouth.Sound(audio.read(first, stop), audio.sampling_rate, start)
+    baseline = Baseline(histories, gridless=unlabelled)
+    return sound, LabelledSound(Recording.open(sound), part, baseline=baseline)
 
 
 def _units(grid: Grid, settings: Settings) -> list[Interval]:
@@ -57,18 +69,13 @@ def _grown(span: Interval, units: list[Interval]) -> Interval:
 
 def _cropped(tier: Tier, part: Grid) -> Tier:
     """A `capt-` label says nothing about a piece of its interval, so that is left out."""
-    low, high = part.start - TOLERANCE_S, part.end + TOLERANCE_S
-    inside = tuple(item for item in tier.intervals if low <= item.start and item.end <= high)
+    inside = _inside(tier.intervals, part)
     if tier.is_points:
         return replace(tier, start=part.start, end=part.end, intervals=inside)
-    touching = (item for item in tier.intervals if item.end > low and item.start < high)
+    touching = (item for item in tier.intervals if item.end > part.start and item.start < part.end)
     return part.new_tier(tier.name, inside if is_capt(tier) else touching)
 
 
-def _excerpt(recording: Recording, span: Interval) -> parselmouth.Sound:
-    """With all its channels, as each may be a speaker's."""
-    audio = recording.audio
-    first, stop = audio.index(span.start) - 1, audio.index(span.end) + 1
-    start = audio.origin + first / audio.sampling_rate
-    around = parselmouth.Sound(audio.read(first, stop), audio.sampling_rate, start)
-    return around.extract_part(span.start, span.end, preserve_times=True)
+def _inside(spans: Iterable[_Span], part: Grid) -> tuple[_Span, ...]:
+    low, high = part.start - TOLERANCE_S, part.end + TOLERANCE_S
+    return tuple(item for item in spans if low <= item.start and item.end <= high)

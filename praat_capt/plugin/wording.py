@@ -2,9 +2,6 @@
 
 import re
 import sys
-from collections.abc import Sequence
-
-from praat_capt.plugin.exchange import PraatObject
 
 _FIELDS = {
     "any --language but": "any language but",
@@ -21,9 +18,7 @@ _FIELDS = {
 }
 
 
-def in_praat_terms(text: str, objects: Sequence[PraatObject]) -> str:
-    for item in sorted(objects, key=lambda item: -len(item.path)):
-        text = text.replace(item.path, str(item))
+def in_praat_terms(text: str) -> str:
     for option, field in _FIELDS.items():
         text = text.replace(option, field)
     if left := dict.fromkeys(re.findall(r"(?<= )--[a-z][a-z-]+", text)):

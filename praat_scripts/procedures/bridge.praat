@@ -4,7 +4,7 @@
 # where a shell or Praat would read it as code. Between @begin and @tidy, whatever can fail is
 # under nocheck, so that no file is left behind.
 
-procedure begin: .command$
+procedure begin: .module$, .command$
     # On Windows, runSubprocess does nothing in most of the 6.3 series.
     .oldest = if windows then 6400 else 6300 fi
     if praatVersion < .oldest
@@ -17,6 +17,7 @@ procedure begin: .command$
     .stem$ = .folder$ + .name$
     .fields$ = ""
     .objects$ = ""
+    .hasSpareReviews = 0
     .selection# = selected# ()
 endproc
 
@@ -56,7 +57,7 @@ procedure run
         .python$ = readFile$ ("python.txt")
     endif
     # The schwa keeps Praat from writing Latin-1, which cannot be told from other encodings.
-    nocheck writeFile: begin.stem$ + ".request", "{""command"": """, begin.command$,
+    nocheck writeFile: begin.stem$ + ".request", "{""module"": """, begin.module$, """, ""command"": """, begin.command$,
     ... """, ""fields"": {""", unicode$ (601), """: """"", begin.fields$, "}, ""objects"": [", begin.objects$, "]}"
     if not fileReadable (begin.stem$ + ".request")
         @fail: "CAPT cannot write in " + begin.folder$ + ". Check that the disk is not full, " +
@@ -100,6 +101,7 @@ procedure obey: .status
             Rename: .value$
         elsif .step$ = "link"
             Formula: "textgrid", if .value$ = "" then string$ (.previous) else .value$ fi
+            Formula: "table", string$ (.id)
         elsif .step$ = "select"
             .chosen# = combine# (.chosen#, { if .value$ = "" then .id else number (.value$) fi })
         elsif .step$ = "info"

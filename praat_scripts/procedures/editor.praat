@@ -6,7 +6,7 @@ include procedures/objects.praat
 procedure requireReview
     @findReview: locate.grid
     if not findReview.table
-        @begin: "review"
+        @begin: "objects", "review"
         @attachObjects
         @run
         @findReview: locate.grid

@@ -37,10 +37,9 @@ procedure attachWithReview: .id
     if numberOfSelected ("TextGrid")
         @findReview: .id
         if findReview.table
-            selectObject: findReview.table
-            .path$ = begin.stem$ + ".review" + string$ (.id)
-            nocheck Save as binary file: .path$
-            @mention: "Review", .id, selected$ ("Table"), .path$
+            @attachReview: findReview.table, .id
+        elsif not begin.hasSpareReviews
+            @attachSpareReviews
         endif
     endif
 endproc
@@ -101,13 +100,45 @@ procedure findReview: .grid
     select all
     .tables# = selected# ("Table")
     for .i to size (.tables#)
-        selectObject: .tables# [.i]
-        .column = Get column index: "capt_state"
-        if .column and object [.tables# [.i]].nrow
-            if object$ [.tables# [.i], 1, "textgrid"] = string$ (.grid)
-                .table = .tables# [.i]
-            endif
+        @reviewed: .tables# [.i]
+        if reviewed.grid = .grid
+            .table = .tables# [.i]
         endif
     endfor
     selectObject: .selection#
+endproc
+
+# The TextGrid that a Table describes: 0 if that is gone or unknown, and -1 for any other Table.
+# A Table that was copied or opened from a file holds numbers that now mean other objects.
+procedure reviewed: .table
+    .grid = -1
+    selectObject: .table
+    .state = Get column index: "capt_state"
+    .link = Get column index: "table"
+    if .state and .link and object [.table].nrow
+        .grid = 0
+        nocheck selectObject: number (object$ [.table, 1, "textgrid"])
+        if numberOfSelected ("TextGrid") and object$ [.table, 1, "table"] = string$ (.table)
+            .grid = selected ("TextGrid")
+        endif
+    endif
+endproc
+
+procedure attachSpareReviews
+    begin.hasSpareReviews = 1
+    select all
+    .tables# = selected# ("Table")
+    for .i to size (.tables#)
+        @reviewed: .tables# [.i]
+        if reviewed.grid = 0
+            @attachReview: .tables# [.i], 0
+        endif
+    endfor
+endproc
+
+procedure attachReview: .table, .grid
+    selectObject: .table
+    .path$ = begin.stem$ + ".review" + string$ (.table)
+    nocheck Save as binary file: .path$
+    @mention: "Review", .grid, selected$ ("Table"), .path$
 endproc

@@ -5,7 +5,7 @@ include procedures/objects.praat
 
 procedure drawPicture: .command$, .speaker$, .erase
     @locate
-    @begin: .command$
+    @begin: "pictures", .command$
     @field: "speaker", .speaker$
     @field: "erase_the_picture_first", string$ (.erase)
     @attachObjects

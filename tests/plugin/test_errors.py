@@ -62,3 +62,8 @@ def test_options_are_named_as_fields(praat):
 
 def test_an_editor_command_outside_an_editor(praat):
     assert "works in a TextGrid editor" in praat.error('runScript: plugin$ + "measurements.praat"')
+
+
+def test_a_languages_name_is_refused_as_by_the_command(praat):
+    call = 'runScript: plugin$ + "annotate.praat", 1, 1, 1, "English", 0, "", "", ""'
+    assert '"English" is no code' in praat.error(f'@pair: "speech"\n{call}')

@@ -61,7 +61,7 @@ def test_corrections_give_the_tables_of_the_command_line(praat, speech):
     """.format(*[phone for phone in speech.transcription.phones if phone.kind == "vowel"])
     command = [sys.executable, "-m", "praat_capt", "annotate", sound, "-o", praat.folder / "out"]
     subprocess.run(command, check=True, capture_output=True)
-    tables = ("vowels", "stops", "phones", "words", "utterances")
+    tables = ("vowels", "stops", "phones", "words", "utterances", "speakers")
     info = praat.run(
         f"""
         Read from file: "out/speech.TextGrid"

@@ -10,7 +10,7 @@ from praat_capt.plugin import state
 from praat_capt.plugin.ahead import encoding_ahead
 from praat_capt.plugin.exchange import PraatObject, Reply
 from praat_capt.plugin.pairing import pairs
-from praat_capt.plugin.shapes import writing
+from praat_capt.plugin.pictures import writing
 from praat_capt.plugin.wording import in_praat_terms
 from praat_capt.recording import Recording
 
@@ -20,13 +20,13 @@ def objects(*names):
 
 
 def test_one_pair_may_have_any_names():
-    (pair,) = pairs(objects("TextGrid x", "LongSound y"))
-    assert (pair.sound.name, pair.name) == ("y", "x")
+    ((sound, grid),) = pairs(objects("TextGrid x", "LongSound y"))
+    assert (sound.name, grid.name) == ("y", "x")
 
 
 def test_several_are_paired_by_name():
     found = pairs(objects("Sound a", "Sound b", "TextGrid B_capt", "TextGrid a"))
-    assert [(pair.sound.id, pair.grid.id) for pair in found] == [(1, 4), (2, 3)]
+    assert [(sound.id, grid.id) for sound, grid in found] == [(1, 4), (2, 3)]
 
 
 @pytest.mark.parametrize(
@@ -53,9 +53,9 @@ def test_a_label_in_a_picture_switches_no_text_style(label, drawn):
 
 
 def test_a_long_recordings_state_survives_sorting_and_a_binary_file(tmp_path):
-    stored = {"text": ' "é" ' * 40_000, "numbers": list(range(20_000))}
+    stored = state.State(text=' "é" ' * 40_000, times=list(range(20_000)))
     reply = Reply(tmp_path / "1.request")
-    reply.add_table("review", [state.COLUMN], [[""], *([cell] for cell in state.cells(stored))])
+    reply.add_table("review", [state.COLUMN], [[""], *([cell] for cell in stored.cells())])
     table = parselmouth.read(str(tmp_path / "1.out0"))
     call(table, "Reflect rows")
     table.save_as_binary_file(str(tmp_path / "saved"))
@@ -63,7 +63,7 @@ def test_a_long_recordings_state_survives_sorting_and_a_binary_file(tmp_path):
 
 
 def test_an_option_without_a_field_is_sent_to_the_terminal():
-    message = in_praat_terms("Give --language, or map them with --label-map.", [])
+    message = in_praat_terms("Give --language, or map them with --label-map.")
     assert message.startswith("Give the form's Language field, or")
     assert "no field for --label-map. For that, use a terminal" in message
 

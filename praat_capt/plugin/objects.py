@@ -1,0 +1,153 @@
+"""The commands that work on Praat's objects, and answer with new ones or in the Info window."""
+
+import math
+from collections import defaultdict
+from dataclasses import astuple, fields, replace
+from itertools import zip_longest
+
+from praat_capt.corrections.baseline import digest
+from praat_capt.errors import CaptError
+from praat_capt.intervals import Interval
+from praat_capt.pipeline import Result
+from praat_capt.plugin import descriptions, jobs, state
+from praat_capt.plugin.descriptions import ReviewToken
+from praat_capt.plugin.exchange import ENCODING, Reply, Request
+from praat_capt.plugin.forms import own_model
+from praat_capt.plugin.jobs import Pair
+from praat_capt.plugin.pairing import SUFFIX, lone_sounds
+from praat_capt.plugin.stretch import cut
+from praat_capt.tasks.table import TASKS
+from praat_capt.textgrid import grid_bytes
+
+_LINK_COLUMNS = ("textgrid", "table")
+"""The script fills in the numbers of the two objects."""
+
+
+def annotate(request: Request, reply: Reply) -> None:
+    options = request.given("language", "phone_tier", "word_tier") | own_model(request)
+    options["only"] = ",".join(_ticked_tasks(request))
+    todo = [replace(pair, options=options) for pair in jobs.selected(request)]
+    if "start" not in request.fields:
+        _annotate(todo, request, reply)
+        return
+    (whole,), name = todo, f"{todo[0].name}_part"
+    span = Interval(float(request.text("start")), float(request.text("end")))
+    sound, labelled = cut(whole.labelled, whole.settings, span)
+    part = Pair(replace(whole.sound, name=name), None, labelled, options)
+    for _, result in jobs.run([part], reply):
+        sound.save_as_binary_file(str(reply.add_object(name)))
+        reply.select()
+        _add_result(part, result, reply, selected=True)
+
+
+def annotate_sound(request: Request, reply: Reply) -> None:
+    _annotate(_saying(request, "what_was_said"), request, reply)
+
+
+def practise(request: Request, reply: Reply) -> None:
+    for _, result in _annotate(_saying(request, "sentence"), request, reply):
+        reply.inform(descriptions.scores(result))
+
+
+def tables(request: Request, reply: Reply) -> None:
+    """The tables always agree with the tiers: if those have to change, there is a new TextGrid."""
+    if not (done := jobs.run(jobs.selected(request), reply)):
+        return
+    stem = done[0][0].name if len(done) == 1 else "capt"
+    for name, rows in _tables(done).items():
+        if rows:
+            reply.add_table(f"{stem}_{name}", list(rows[0]), (list(row.values()) for row in rows))
+            reply.select()
+    for pair, result in done:
+        if pair.labelled.grid and digest(pair.labelled.grid.tiers) != digest(result.grid.tiers):
+            _add_result(pair, result, reply, selected=False)
+            reply.inform(
+                f"Some tokens were predicted anew, so the tables describe a new TextGrid "
+                f"{pair.name}{SUFFIX}, at the end of the Objects list.\n"
+                "It holds all your corrections, and the one that you edited is unchanged."
+            )
+
+
+def scores(request: Request, reply: Reply) -> None:
+    for _, result in jobs.run(jobs.selected(request), reply):
+        reply.inform(descriptions.scores(result))
+
+
+def review(request: Request, reply: Reply) -> None:
+    """A Table for the TextGrid as it stands, which may hold older predictions than today's."""
+    for pair, result in jobs.run(jobs.selected(request), reply):
+        assert pair.grid
+        if (known := pair.labelled.baseline).histories:
+            result = replace(result, baseline=known)
+        _add_review(pair, result, reply)
+        reply.link(pair.grid.id)
+
+
+def measurements(request: Request, reply: Reply) -> None:
+    time = float(request.text("time"))
+    for pair, result in jobs.run(jobs.selected(request), reply):
+        tokens = descriptions.tokens(result, pair.settings.english)
+        here = [token.details for token in tokens if token.start <= time < token.end]
+        reply.inform("\n".join(here) or "Nothing was measured here. Click in a capt- interval.")
+
+
+def _tables(done: list[tuple[Pair, Result]]) -> dict[str, list[dict[str, str]]]:
+    from praat_capt.output import records, speakers  # not on every click
+
+    rows: dict[str, list[dict[str, str]]] = defaultdict(list)
+    entries = defaultdict(list)
+    for pair, result in done:
+        for name, table in records.tables(result.speakers, pair.settings.language.code).items():
+            rows[name] += table.dicts()
+        for take in result.speakers:
+            entries[take.speaker.name].append(records.speaker_entry(take))
+    rows["speakers"] = [{"speaker": n} | speakers.speaker_row(own) for n, own in entries.items()]
+    return rows
+
+
+def _ticked_tasks(request: Request) -> list[str]:
+    """Scripts pass the boxes by position, so a new task gets none. It is done if all are ticked."""
+    boxes = {name: task.package for name, task in TASKS.items() if task.package in request.fields}
+    ticked = [name for name, box in boxes.items() if request.ticked(box)]
+    if not ticked:
+        raise CaptError(f"Tick at least one of {', '.join(map(str.capitalize, boxes.values()))}.")
+    return list(TASKS) if len(ticked) == len(boxes) else ticked
+
+
+def _saying(request: Request, field: str) -> list[Pair]:
+    text = request.text(field) or None
+    todo = map(jobs.opened, lone_sounds(request.objects))
+    return [replace(pair, labelled=replace(pair.labelled, transcript=text)) for pair in todo]
+
+
+def _annotate(todo: list[Pair], request: Request, reply: Reply) -> list[tuple[Pair, Result]]:
+    speaker = todo[0].sound.name if request.ticked("all_sounds_are_one_speaker") else ""
+    done = jobs.run([replace(pair, speaker=speaker) for pair in todo], reply)
+    for pair, result in done:
+        if pair.sound.id:
+            reply.select(pair.sound.id)
+        _add_result(pair, result, reply, selected=True)
+    return done
+
+
+def _add_result(pair: Pair, result: Result, reply: Reply, selected: bool) -> None:
+    path = reply.add_object(pair.name + SUFFIX)
+    path.write_bytes(grid_bytes(result.grid).decode().encode(ENCODING))
+    if selected:
+        reply.select()
+    _add_review(pair, result, reply)
+    reply.link()
+
+
+def _add_review(pair: Pair, result: Result, reply: Reply) -> None:
+    """The editor's commands answer from this Table at once. The least certain token comes first."""
+    text, times = pair.labelled.transcript, (result.grid.start, result.grid.end)
+    stored = state.State(pair.options, pair.speaker, text, result.baseline, times)
+    tokens = descriptions.tokens(result, pair.settings.english)
+    ranked = sorted(tokens, key=lambda t: math.inf if t.confidence is None else t.confidence)
+    rows = (
+        [*astuple(token or ReviewToken()), "", "", piece]
+        for token, piece in zip_longest(ranked, stored.cells())
+    )
+    columns = [*(column.name for column in fields(ReviewToken)), *_LINK_COLUMNS, state.COLUMN]
+    reply.add_table(f"{pair.name}_review", columns, rows)
