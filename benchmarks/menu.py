@@ -68,7 +68,7 @@ def imports_s() -> float:
 @click.option("--repeats", default=15, type=click.IntRange(1))
 def main(repeats: int) -> None:
     # The plugin sets this for itself, so the yardstick gets it too.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ.update(praat_capt.ONE_BLAS_THREAD)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # An installed package is compiled, which a checkout may not be. The first round does it.

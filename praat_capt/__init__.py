@@ -12,6 +12,11 @@ if TYPE_CHECKING:
 # Or onnxruntime reports its use to Microsoft. It reads this when it is first imported.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
+ONE_BLAS_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+"""For our own processes. They share out the recordings, so more threads would only burn time."""
+
 __version__ = "0.1.0"
 __all__ = ["CaptError", "Result", "UsageError", "annotate"]
 

@@ -1,11 +1,41 @@
 """What goes wrong in ways that a user can put right."""
 
 import errno
+import re
 from dataclasses import dataclass
+
+_OPTION = re.compile(r"\{((?:\w+ )*--?[a-z][\w ,-]*)\}")
+
+
+class Message(str):
+    """The command's wording. It keeps its parts, so that the menus can name fields for options.
+
+    `cause` is taken as it is, since it may hold a user's text. In `remedy`, braces mark each
+    option: "Give {--language}." `about` is an option that heads the message.
+    """
+
+    parts: tuple[str, ...]
+    """Plain text and options, in turn."""
+
+    def __new__(cls, cause: str, remedy: str = "", about: str = "") -> "Message":
+        first, *rest = parts_of(remedy) if isinstance(remedy, Message) else _OPTION.split(remedy)
+        *start, last = ("", about, f": {cause}") if about else parts_of(cause)
+        parts = (*start, f"{last} {first}" if remedy else last, *rest)
+        message = super().__new__(cls, "".join(parts))
+        message.parts = parts
+        return message
+
+
+def parts_of(text: str) -> tuple[str, ...]:
+    return text.parts if isinstance(text, Message) else (text,)
 
 
 class CaptError(Exception):
     """Bad input. The message is one or two lines that name the file, the cause and the remedy."""
+
+    def __init__(self, cause: str, remedy: str = "", about: str = "") -> None:
+        self.message = Message(cause, remedy, about)
+        super().__init__(self.message)
 
 
 class UsageError(CaptError):
@@ -32,12 +62,14 @@ _REMEDIES = {
 
 def explain(error: Exception) -> str:
     if isinstance(error, CaptError):
-        return str(error)
+        return error.message
     if isinstance(error, OSError) and error.strerror:
         path = error.filename2 or error.filename
         remedy = _REMEDIES.get(error.errno or 0, "Check the path and run the same command again.")
         return f"{f'{path}: ' if path else ''}{error.strerror}. {remedy}"
     if isinstance(error, MemoryError):
-        return "There was not enough memory. Try fewer --jobs, or cut the recording in parts."
+        return Message(
+            "There was not enough memory.", "{Try fewer --jobs, or cut} the recording in parts."
+        )
     cause = " ".join(f"{type(error).__name__}: {error}".split())
     return f"praat-capt itself failed ({cause}). Please report this, with the recording."

@@ -156,13 +156,16 @@ class _Reader:
         if not known and not _in_latin_script(label):
             raise CaptError(
                 f'"{label[:20]}" in the transcript is not in the Latin script, and only English is '
-                "aligned. Give a phone tier and --language, or add the word with --dictionary."
+                "aligned.",
+                "Give a phone tier and {--language}, or add the word with {--dictionary}.",
             )
         ways = lexicon.pronunciations(word, self.dictionary)
         if label.isupper() and len(label) <= 5 and (self.capitals_matter or not known):
             ways.append(lexicon.spelled_out(word))
         if not any(ways):
-            raise CaptError(f'"{label}" has no English pronunciation. Add it with --dictionary.')
+            raise CaptError(
+                f'"{label}" has no English pronunciation.', "Add it with {--dictionary}."
+            )
         return Word(label, _distinct(ways))
 
 

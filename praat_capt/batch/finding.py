@@ -8,7 +8,7 @@ from pathlib import Path
 
 from praat_capt.batch import speakers
 from praat_capt.batch.folder import ResultsFolder
-from praat_capt.errors import UsageError, explain
+from praat_capt.errors import Message, UsageError, explain
 from praat_capt.files import SOUND_SUFFIXES, composed, key_of
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker, SpeakerMap
@@ -153,7 +153,7 @@ def _distinct(sounds: Iterable[tuple[str, Path]]) -> dict[str, Path]:
 
 def _check_textgrids(textgrids: Path | None, recordings: int) -> None:
     if textgrids and not textgrids.exists():
-        raise UsageError(f"--textgrids: {textgrids} does not exist. Check the name.")
+        raise UsageError(f"{textgrids} does not exist. Check the name.", about="--textgrids")
     if textgrids and not textgrids.is_dir() and recordings > 1:
         raise UsageError(
             f"--textgrids: {textgrids} is one TextGrid, for {recordings} recordings. "
@@ -195,9 +195,9 @@ def _files(stem: str, sound: Path, inputs: Inputs, listing: _Listing) -> Recordi
         return replace(files, grid=inputs.textgrids)
     if grid := _look_up(inputs.textgrids, f"{stem}.TextGrid", listing):
         return replace(files, grid=grid)
-    fault = (
-        f"{sound} has no TextGrid at {inputs.textgrids / stem}.TextGrid. "
-        "Check that the aligner did it, and that --textgrids mirrors the audio's folders."
+    fault = Message(
+        f"{sound} has no TextGrid at {inputs.textgrids / stem}.TextGrid.",
+        "Check that the aligner did it, and that {--textgrids} mirrors the audio's folders.",
     )
     return replace(files, grid=None, fault=fault)
 
@@ -218,8 +218,6 @@ def _with_speaker(
     if not speaker and inputs.speaker_pattern:
         speaker = speakers.by_pattern(inputs.speaker_pattern, files.file, files.sound)
         if not speaker and not by_prefix:
-            fault = (
-                f"{files.sound}: --speaker-pattern finds no speaker in {files.file}. Correct it."
-            )
-            return replace(files, fault=fault)
+            fault = f"{{--speaker-pattern}} finds no speaker in {files.file}. Correct it."
+            return replace(files, fault=Message(f"{files.sound}:", fault))
     return replace(files, speakers=SpeakerMap(files.file, speaker, by_prefix))

@@ -142,12 +142,13 @@ class ResultsFolder:
             held = filelock.FileLock(self.private / "lock", timeout=0).acquire()
         except filelock.Timeout:
             raise UsageError(
-                f"{self.path}: another run is writing to this folder. "
-                "Wait for it to end, or choose another folder with -o."
+                f"{self.path}: another run is writing to this folder.",
+                "Wait for it to end, or choose another folder with {-o}.",
             ) from None
         except OSError as error:
             raise UsageError(
-                f"{self.path} cannot be written ({error.strerror}). Choose another folder with -o."
+                f"{self.path} cannot be written ({error.strerror}).",
+                "Choose another folder with {-o}.",
             ) from None
         try:
             with held:

@@ -30,8 +30,8 @@ def check_tables(run: RunPlan) -> None:
     for given in run.inputs.speakers, run.settings.label_map:
         if any(same_file(given, path) for path in _tables(run.folder)):
             raise UsageError(
-                f"{given} is an input, and a table of results would replace it. "
-                "Rename it, or choose another folder with -o."
+                f"{given} is an input, and a table of results would replace it.",
+                "Rename it, or choose another folder with {-o}.",
             )
 
 

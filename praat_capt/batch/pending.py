@@ -6,6 +6,7 @@ from typing import Any
 from praat_capt.batch.plan import Job, check, digest_of, is_current
 from praat_capt.batch.scheduling import Work
 from praat_capt.batch.workers import Call, Failure
+from praat_capt.errors import Message
 
 Group = Sequence[Job]
 """Recordings that share their speakers with no others."""
@@ -120,7 +121,7 @@ class PendingWork:
             elif f"{files.sound.stem}." in outcome.message:
                 self.failed[files.file] = outcome.message
             else:
-                self.failed[files.file] = f"{files.sound}: {outcome.message}"
+                self.failed[files.file] = Message(f"{files.sound}:", Message(outcome.message))
         return values
 
     def _size(self, group: Group) -> int:

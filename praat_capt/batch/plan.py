@@ -80,8 +80,8 @@ def check(job: Job, state: StoredState | None) -> None:
     is_input = same_file(files.grid, job.textgrid)
     if is_input and not run.in_place and not job.is_result(files.grid, state):
         raise UsageError(
-            f"{files.grid} is an input, and its result would replace it. "
-            "Choose another folder with -o, or add --in-place."
+            f"{files.grid} is an input, and its result would replace it.",
+            "Choose another folder with {-o}, or add {--in-place}.",
         )
     if state is None or run.overwrite:
         return
@@ -90,7 +90,8 @@ def check(job: Job, state: StoredState | None) -> None:
     if is_other and file_hash(files.sound) != state.sound_hash:
         raise UsageError(
             f"{files.sound} would share the result {files.stem}.TextGrid with {earlier}, which was "
-            "done earlier. Choose another folder with -o, or replace it with --overwrite."
+            "done earlier.",
+            "Choose another folder with {-o}, or replace it with {--overwrite}.",
         )
 
 

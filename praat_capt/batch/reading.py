@@ -43,7 +43,7 @@ def speaker_takes(inputs: Inputs, fail: Callable[[str], object]) -> Iterator[lis
             except UsageError:
                 raise
             except CaptError as error:
-                fail(str(error))
+                fail(error.message)
                 continue
             for take in draft.takes:
                 recording = take.recording.released() if len(group) > 1 else take.recording

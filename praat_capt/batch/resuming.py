@@ -73,9 +73,9 @@ def _in_place(job: Job, source: LabelledSound, baseline: Baseline, sound_changed
         return start.without_capt_tiers(), edited
     if sound_changed and (edited or users.alignments):
         raise CaptError(
-            f"{job.textgrid} was edited, and its sound has changed since. To keep the edits, put "
-            "the earlier sound back or name a new folder with -o; to predict afresh, use "
-            "--overwrite, which backs them up."
+            f"{job.textgrid} was edited, and its sound has changed since.",
+            "To keep the edits, put the earlier sound back or name a new folder with {-o}; "
+            "to predict afresh, use {--overwrite}, which backs them up.",
         )
     return start, edited
 
@@ -109,13 +109,13 @@ def _read(result: Path) -> Grid:
         return read_grid(result)
     except CaptError as error:
         raise CaptError(
-            f"{error}\nIt is an earlier result: --overwrite backs it up and starts afresh."
+            f"{error}\nIt is an earlier result:", "{--overwrite} backs it up and starts afresh."
         ) from None
 
 
 def _conflict(job: Job, result: Path, cause: str) -> CaptError:
     home = job.files.grid or job.files.sound.with_suffix(".TextGrid")
     return CaptError(
-        f"{result} {cause}. To keep the edited result, copy it to {home}; to keep the new input, "
-        "use --overwrite, which backs the result up."
+        f"{result} {cause}. To keep the edited result, copy it to {home}; to keep the new input,",
+        "use {--overwrite}, which backs the result up.",
     )

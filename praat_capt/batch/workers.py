@@ -16,6 +16,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
+from praat_capt import ONE_BLAS_THREAD
 from praat_capt.errors import UsageError, explain
 
 _ATTEMPTS = 2
@@ -64,13 +65,12 @@ def local_workers() -> Iterator[None]:
 
 class _Worker:
     def __init__(self) -> None:
-        threads = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
         path = os.pathsep.join(sys.path)
         self.process = subprocess.Popen(
             [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | dict.fromkeys(threads, "1") | {"PYTHONPATH": path},
+            env=os.environ | ONE_BLAS_THREAD | {"PYTHONPATH": path},
         )
         self.has_hung = False
 

@@ -8,6 +8,8 @@ from typing import Any
 
 import click
 
+from praat_capt import ONE_BLAS_THREAD
+from praat_capt.cli.messages import messages_option, tell_failure
 from praat_capt.errors import CaptError, UsageError, explain
 
 _COMMANDS = {
@@ -21,14 +23,6 @@ _COMMANDS = {
     "experiment": "Create and score listening experiments that run in Praat.",
     "plugin": "Install, check or uninstall the Praat menus.",
 }
-
-
-class _Failure(click.ClickException):
-    exit_code = 1
-
-
-class _WrongCall(click.ClickException):
-    exit_code = 2
 
 
 class _Commands(click.Group):
@@ -51,19 +45,18 @@ class _Commands(click.Group):
             raise
         except click.UsageError as error:  # click's own form takes four lines
             cause, command = " ".join(error.format_message().split()), error.ctx or ctx
-            raise _WrongCall(f"{cause}\nSee `{command.command_path} --help`.") from None
-        except UsageError as error:
-            raise _WrongCall(str(error)) from None
-        except CaptError as error:
-            raise _Failure(str(error)) from None
+            tell_failure(f"{cause}\nSee `{command.command_path} --help`.")
+            ctx.exit(2)
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left
-        except OSError as error:
-            raise _Failure(explain(error)) from None
+        except (CaptError, OSError) as error:
+            tell_failure(explain(error))
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="praat-capt", message="praat-capt %(version)s")
+@messages_option
 def cli() -> None:
     """Vowel, aspiration and proficiency tiers for Praat TextGrids.
 
@@ -72,9 +65,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # Recordings are shared among processes, so a pool of BLAS threads would only burn time.
-    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(variable, "1")
+    os.environ.update(ONE_BLAS_THREAD | os.environ)
     # On Windows a redirected stream would otherwise refuse IPA and most file names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -12,6 +12,7 @@ from praat_capt.batch.finding import Inputs
 from praat_capt.batch.folder import ResultsFolder
 from praat_capt.batch.plan import RunPlan
 from praat_capt.batch.running import Tally, Workers, annotate_all
+from praat_capt.cli.messages import tell_failure
 from praat_capt.cli.options import absolute, with_options
 from praat_capt.settings import DEVICES
 
@@ -77,7 +78,7 @@ def _is_report(page: Path) -> bool:
 
 def _tell(run: RunPlan, tally: Tally) -> None:
     for message in tally.failures:
-        click.echo(f"Error: {message}", err=True)
+        tell_failure(message)
     if tally.unlisted:
         click.echo(
             f"{run.inputs.speakers} does not name {_count(len(tally.unlisted))}, such as "

@@ -26,5 +26,5 @@ ENGLISH = English("en")
 def language_of(code: str) -> Language:
     found = _CODE.fullmatch(code)
     if not found:
-        raise UsageError(f'--language: "{code}" is no code. Give one such as en or es.')
+        raise UsageError(f'"{code}" is no code. Give one such as en or es.', about="--language")
     return (English if found[1].lower() in ("en", "eng") else Language)(code)

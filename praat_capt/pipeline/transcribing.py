@@ -9,7 +9,7 @@ from typing import Any
 from praat_capt.audio import speaker_channels
 from praat_capt.corrections.baseline import AddedTiers, Baseline, TierHistory, digest, text_digest
 from praat_capt.corrections.edits import capt_tiers, compared, is_capt, users_part
-from praat_capt.errors import CaptError, Problem, UsageError
+from praat_capt.errors import CaptError, Message, Problem, UsageError
 from praat_capt.files import read_text, stamp
 from praat_capt.intervals import Interval
 from praat_capt.phones.dictionary import Dictionary
@@ -29,9 +29,9 @@ from praat_capt.textgrid.finding import lasting_name
 from praat_capt.transcription import Transcription
 
 _OTHERS = "\0"
-_NEW_TRANSCRIPT = (
-    "the transcript has changed, but your edited word and phone tiers were kept; "
-    "remove them from the result, or use --overwrite, to align again"
+_NEW_TRANSCRIPT = Message(
+    "the transcript has changed, but your edited word and phone tiers were kept;",
+    "remove them from the result, or use {--overwrite}, to align again",
 )
 
 
@@ -78,7 +78,7 @@ def shared_files(
             read(_read_dictionary, settings.dictionary),
         )
     except CaptError as error:
-        raise UsageError(str(error)) from None
+        raise UsageError(error.message) from None
 
 
 @functools.lru_cache(maxsize=3)
@@ -183,8 +183,9 @@ def _aligned(
 
     if not settings.english:
         raise CaptError(
-            f"{recording.name} has no phone tier, which any --language but English needs. "
-            "Align it first, with the Montreal Forced Aligner or WebMAUS for example."
+            f"{recording.name} has no phone tier,",
+            "which {any --language} but English needs. "
+            "Align it first, with the Montreal Forced Aligner or WebMAUS for example.",
         )
     said = speaker.text or text
     if said is None:
@@ -195,7 +196,7 @@ def _aligned(
     except CaptError as error:
         files = f"{recording.name} with {origin}" if origin else recording.name
         who = f" ({speaker.name})" if speaker.name else ""
-        raise type(error)(f"{files}{who}: {error}") from None
+        raise type(error)(f"{files}{who}:", error.message) from None
 
 
 def _with_tiers(

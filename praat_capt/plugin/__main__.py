@@ -9,9 +9,11 @@ import os
 import sys
 from pathlib import Path
 
+from praat_capt import ONE_BLAS_THREAD
+
 if __name__ == "__main__":
     gc.set_threshold(200_000)
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.update(ONE_BLAS_THREAD | os.environ)
 
     from praat_capt.plugin.serving import serve
 

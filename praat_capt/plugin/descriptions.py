@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from praat_capt.errors import parts_of
 from praat_capt.phones import CONSONANTS, VOWELS, to_ipa
 from praat_capt.pipeline import Result, SpeakerResult
+from praat_capt.plugin.wording import in_praat_terms
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.proficiency import Summary, Utterance
 from praat_capt.tasks.table import TASKS
@@ -55,7 +57,7 @@ def scores(result: Result) -> str:
 
 def notes(name: str, result: Result) -> str:
     """What the tiers cannot show, such as words that were not read."""
-    reasons = [problem.reason for problem in result.problems if problem.start is None]
+    reasons = [in_praat_terms(parts_of(p.reason)) for p in result.problems if p.start is None]
     return _paragraph(f"Note on {name}", *_few(reasons)) if reasons else ""
 
 

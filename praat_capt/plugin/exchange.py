@@ -5,11 +5,13 @@ request's stem, and the script deletes them all.
 """
 
 import json
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from praat_capt.errors import parts_of
 from praat_capt.files import text_by_praat
+from praat_capt.plugin.wording import in_praat_terms
 
 Cell = str | float | None
 
@@ -80,14 +82,14 @@ class Reply:
     """Steps for the script to take, in order. None of them is script text."""
 
     def __init__(self, request_path: Path) -> None:
-        self._request_path = request_path
+        self.request_path = request_path
         self._steps: list[tuple[str, str]] = []
         self._notes: list[str] = []
         self.errors: list[str] = []
 
     def add_object(self, name: str) -> Path:
         """Have Praat read the file that the caller now writes at the returned path."""
-        path = self._request_path.with_suffix(f".out{len(self._steps)}")
+        path = self.request_path.with_suffix(f".out{len(self._steps)}")
         self._steps += [("read", str(path)), ("name", name)]
         return path
 
@@ -108,14 +110,14 @@ class Reply:
 
     def fail(self, message: str) -> None:
         """Add to the error that is shown once the other steps are done."""
-        self.errors.append(message)
+        self.errors.append(in_praat_terms(parts_of(message)))
 
-    def send(self, reworded: Callable[[str], str]) -> None:
+    def send(self) -> None:
         errors, more = self.errors[:_MOST_ERRORS], len(self.errors) - _MOST_ERRORS
         errors += [f"{more} more failed."] if more > 0 else []
         texts = {"info": "\n\n".join(filter(None, self._notes)), "error": "\n".join(errors)}
-        steps = [*self._steps, *((step, reworded(text)) for step, text in texts.items() if text)]
-        _write_table(self._request_path.with_suffix(".status"), ("step", "value"), steps)
+        steps = [*self._steps, *((step, text) for step, text in texts.items() if text)]
+        _write_table(self.request_path.with_suffix(".status"), ("step", "value"), steps)
 
 
 def _write_table(path: Path, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:

@@ -1,5 +1,6 @@
 """The commands that work on a folder. Each turns its form into a call of the command line."""
 
+import json
 import subprocess
 import sys
 import webbrowser
@@ -8,6 +9,7 @@ from pathlib import Path
 from praat_capt.errors import CaptError
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.forms import own_model
+from praat_capt.plugin.wording import in_praat_terms
 
 _RESULTS = "capt_results"
 _SPEAKER_OPTIONS = {
@@ -108,20 +110,21 @@ def _version(path: Path) -> int | None:
 
 
 def _run(arguments: list[str], reply: Reply) -> bool:
+    messages = reply.request_path.with_suffix(".messages")
+    messages.touch()
     ended = subprocess.run(
-        [sys.executable, "-m", "praat_capt", *arguments],
+        [sys.executable, "-m", "praat_capt", f"--messages-to={messages}", *arguments],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",
         errors="replace",
     )
-    remarks, *errors = f"\n{ended.stderr}".split("\nError: ")
-    crashed = ended.returncode and not errors
-    if said := (ended.stdout + ("" if crashed else remarks)).strip():
-        reply.inform(said)
-    for error in errors:
-        reply.fail(error.strip())
-    if crashed:
-        cause = remarks.strip().rpartition("\n")[2] or f"exit status {ended.returncode}"
+    reply.inform(ended.stdout.strip())
+    for kind, parts in map(json.loads, messages.read_text().splitlines()):
+        (reply.fail if kind == "failure" else reply.inform)(in_praat_terms(parts))
+    if ended.returncode and not reply.errors:
+        cause = ended.stderr.strip().rpartition("\n")[2] or f"exit status {ended.returncode}"
         reply.fail(f"CAPT stopped ({cause}). Try again: what was finished is kept.")
+    else:
+        reply.inform(ended.stderr.strip())
     return not ended.returncode

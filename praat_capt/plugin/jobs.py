@@ -71,7 +71,7 @@ def run(todo: Sequence[Pair], reply: Reply) -> list[tuple[Pair, Result]]:
         try:
             results = pipeline.annotate([first, *rest], own[0].settings)
         except CaptError as error:
-            reply.fail(str(error))
+            reply.fail(error.message)
         else:
             done += zip(own, results, strict=True)
     for pair, result in done:

@@ -11,7 +11,6 @@ from pathlib import Path
 from praat_capt.errors import CaptError, explain
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.installation import DEFAULT_MODELS, check_scripts, sweep
-from praat_capt.plugin.wording import in_praat_terms
 
 _ABANDONED_S = 7 * 24 * 3600
 
@@ -28,7 +27,7 @@ def serve(request_path: Path) -> None:
     except Exception as error:
         reply = Reply(request_path)  # its objects may be half-written
         reply.fail(_explained(error))
-    reply.send(in_praat_terms)
+    reply.send()
     sweep(request_path.parents[1], _ABANDONED_S)
 
 

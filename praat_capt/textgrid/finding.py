@@ -33,10 +33,12 @@ def chosen_tiers(grid: Grid, wanted: str | int | None, role: Role, option: str) 
         parts = (roles.split_name(name, {role: re.escape(text)}) for name in names)
         found = {n: name for n, name in enumerate(parts) if name}
     if not found:
-        raise CaptError(f'{grid.name} has no tier "{text}" ({listed(grid)}). Correct {option}.')
+        raise CaptError(f'{grid.name} has no tier "{text}" ({listed(grid)}).', f"Correct {option}.")
     filled = {n: name for n, name in found.items() if grid.tiers[n].labelled}
     if not filled or any(grid.tiers[n].is_points for n in filled):
-        raise CaptError(f'{grid.name}: tier "{text}" has no labelled intervals. Correct {option}.')
+        raise CaptError(
+            f'{grid.name}: tier "{text}" has no labelled intervals.', f"Correct {option}."
+        )
     return filled
 
 

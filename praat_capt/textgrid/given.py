@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from praat_capt.errors import CaptError, Problem
+from praat_capt.errors import CaptError, Message, Problem
 from praat_capt.intervals import Interval
 from praat_capt.phones import detect_phone_set, is_pause
 from praat_capt.phones.dictionary import Dictionary
@@ -40,16 +40,17 @@ def given_transcription(
     unknown = [phone for phone, found in zip(spoken, readings, strict=True) if not found.symbol]
     if len(unknown) > len(spoken) / 2:
         raise CaptError(
-            f"{place} has labels in no known phone set ({_examples(unknown)}). Map them with "
-            "--label-map, choose another tier with --phone-tier, or check --language."
+            f"{place} has labels in no known phone set ({_examples(unknown)}).",
+            "Map them with {--label-map}, choose another tier with {--phone-tier}, "
+            "or check {--language}.",
         )
     if english and is_plainly_foreign(readings, [word.label for word in words]):
         foreign = [
             phone for phone, found in zip(spoken, readings, strict=True) if not found.english
         ]
         raise CaptError(
-            f"{place} does not look like English ({_examples(foreign or spoken)}). "
-            "Give its language with --language, or map its labels to English with --label-map."
+            f"{place} does not look like English ({_examples(foreign or spoken)}).",
+            "Give its language with {--language}, or map its labels to English with {--label-map}.",
         )
     transcription = transcribe(
         phones,
@@ -93,8 +94,9 @@ def _speakers_labels(grid: Grid) -> Iterator[str]:
 def _problems(
     speaker: SpeakerTiers, unaligned: Sequence[Interval], unknown: Sequence[Interval]
 ) -> list[Problem]:
+    remedy = "give its number with {--phone-tier}"
     problems = [
-        Problem(None, None, f'tier "{name}" was passed over; give its number with --phone-tier')
+        Problem(None, None, Message(f'tier "{name}" was passed over;', remedy))
         for name in speaker.unused
     ]
     for phone in unaligned:

@@ -65,16 +65,16 @@ def find_speakers(
     `phone_tier` and `word_tier` are a tier's name, its number from 1, or the part of the name that
     several speakers' tiers share.
     """
-    chosen = chosen_tiers(grid, word_tier, "words", "--word-tier")
-    chosen |= chosen_tiers(grid, phone_tier, "phones", "--phone-tier")
+    chosen = chosen_tiers(grid, word_tier, "words", "{--word-tier}")
+    chosen |= chosen_tiers(grid, phone_tier, "phones", "{--phone-tier}")
     names = tier_roles(grid, chosen, label_map or {})
     speakers = _distinct(_paired(_grouped(grid, names, chosen)), [grid.tiers[n] for n in chosen])
     speakers = [_with_words(speaker, grid, names) for speaker in speakers]
     speakers = _with_capt_tiers(speakers, names)
     if not speakers:
         raise CaptError(
-            f"{grid.name} has no usable phone tier, nor English words to align ({listed(grid)}). "
-            "Name one with --phone-tier or --word-tier, or use a transcript instead."
+            f"{grid.name} has no usable phone tier, nor English words to align ({listed(grid)}).",
+            "Name one with {--phone-tier or --word-tier}, or use a transcript instead.",
         )
     wanted = [
         grid.tiers[n] for n, name in chosen.items() if name.role == "phones" or not phone_tier

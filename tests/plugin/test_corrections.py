@@ -44,7 +44,6 @@ def test_a_result_that_is_opened_again_finds_its_table(praat, annotated):
         sound = Read from file: "speech.wav"
         Read from file: "result.TextGrid"
         Rename: "renamed"
-        Copy: "copied"
         {TABLES}
     """)
     assert edits(praat) == ["OY"]
@@ -56,9 +55,12 @@ def test_a_saved_table_is_not_taken_for_that_of_another_grid(praat, annotated, s
     other = synthesise("Pick two boats and go.").save(praat.folder, "other")
     praat_capt.annotate(other, other.with_suffix(".TextGrid")).save(praat.folder / "made.TextGrid")
     praat.run(f"""
-        Read from file: "review.Table"
+        @pair: "speech"
         sound = Read from file: "other.wav"
-        Read from file: "made.TextGrid"
+        grid = Read from file: "made.TextGrid"
+        table = Read from file: "review.Table"
+        assert object [table, 1, "textgrid"] = grid
+        selectObject: grid
         {TABLES}
     """)
     assert len(praat.rows("vowels.csv")) == 5

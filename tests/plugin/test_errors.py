@@ -66,4 +66,5 @@ def test_an_editor_command_outside_an_editor(praat):
 
 def test_a_languages_name_is_refused_as_by_the_command(praat):
     call = 'runScript: plugin$ + "annotate.praat", 1, 1, 1, "English", 0, "", "", ""'
-    assert '"English" is no code' in praat.error(f'@pair: "speech"\n{call}')
+    message = praat.error(f'@pair: "speech"\n{call}')
+    assert message.startswith('The form\'s Language field: "English" is no code')

@@ -50,6 +50,16 @@ def test_starting_afresh_is_offered_as_a_box_that_is_not_remembered(praat, speec
     assert "backed_up) 0" in (praat.plugin / "annotate_folder.praat").read_text("utf-8")
 
 
+def test_a_files_name_is_not_reworded_in_a_failure(praat, speech):
+    speech.save(praat.folder / "class")
+    (praat.folder / "class" / "my --language test.wav").write_bytes(b"")
+    message = praat.error(f"""
+        runScript: plugin$ + "annotate_folder.praat", "class", "", "{SPEAKERS}",
+        ... "en", "out", "", "no", "no"
+    """)
+    assert "my --language test.wav is empty" in message
+
+
 def test_a_model_is_trained_evaluated_and_used(praat, recordings):
     pytest.importorskip("sklearn")
     info = praat.run(f"""

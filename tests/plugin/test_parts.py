@@ -1,3 +1,4 @@
+import pickle
 from dataclasses import astuple
 
 import numpy as np
@@ -63,9 +64,19 @@ def test_a_long_recordings_state_survives_sorting_and_a_binary_file(tmp_path):
 
 
 def test_an_option_without_a_field_is_sent_to_the_terminal():
-    message = in_praat_terms("Give --language, or map them with --label-map.")
-    assert message.startswith("Give the form's Language field, or")
+    error = CaptError("Odd labels.", "Give {--language}, or map them with {--label-map}.")
+    assert str(error) == "Odd labels. Give --language, or map them with --label-map."
+    message = in_praat_terms(pickle.loads(pickle.dumps(error)).message.parts)
+    assert message.startswith("Odd labels. Give the form's Language field, or")
     assert "no field for --label-map. For that, use a terminal" in message
+
+
+def test_a_users_text_is_never_taken_for_an_option():
+    inner = CaptError('"--language {--overwrite}" is odd.', "Correct {--phone-tier}.")
+    assert in_praat_terms(CaptError("a --overwrite.wav:", inner.message).message.parts) == (
+        'a --overwrite.wav: "--language {--overwrite}" is odd. '
+        "Correct the Phone tier field of CAPT annotate."
+    )
 
 
 def test_encoding_ahead_gives_the_same_frames():
