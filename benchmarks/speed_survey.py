@@ -10,7 +10,7 @@ _HOUR_S = 3600
 _FORMATS = (("a.wav", 44_100), ("a.flac", 48_000), ("a.mp3", 44_100), ("a.m4a", 48_000))
 _TINY_FILES = 5000
 _COMPILE = (
-    "import praat_capt.research.training.study, praat_capt.research.evaluation.agreement, "
+    "import praat_capt.research.training.fitting, praat_capt.research.evaluation.agreement, "
     "praat_capt.report"
 )
 _CALL = "import praat_capt, sys; praat_capt.annotate(*sys.argv[1:]).to_parselmouth()"

@@ -1,10 +1,14 @@
 """`praat-capt agree`: agreement between tiers, label sets or listeners."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from praat_capt.cli.extras import train_extra
+from praat_capt.cli import studies
+from praat_capt.research.agreement.comparison import compare
+from praat_capt.research.agreement.labellers import read_groups, read_labellers
+from praat_capt.research.evaluation.tables import StudyTable, replace_tables
 
 _MOST_ROWS_SHOWN = 45
 
@@ -26,13 +30,8 @@ _MOST_ROWS_SHOWN = 45
     metavar="FILE.csv",
     help="file,speaker,group: test whether agreement differs between the groups.",
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Also write the tables here, as CSV.",
-)
+@studies.tables_option
+@studies.train_extra()
 def command(
     paths: tuple[Path, ...], tiers: tuple[str, ...], speakers: Path | None, output: Path | None
 ) -> None:
@@ -43,25 +42,20 @@ def command(
     praat-capt agree checked/ --tier capt-vowel --tier mine
     praat-capt agree listening/results/
     """
-    with train_extra():
-        from praat_capt.research.evaluation.agreement_sources import read_groups, read_labellers
-        from praat_capt.research.evaluation.agreement_tables import compare
-        from praat_capt.research.evaluation.saving import save_tables
-
-    comparisons = read_labellers(paths, tiers)
+    comparisons, saved = read_labellers(paths, tiers), []
     for place, (tier, labellers) in enumerate(comparisons.items(), 1):
         tables, notes = compare(labellers, read_groups(labellers, speakers))
-        if tier:
-            click.echo(f"== Tier {tier} ==\n")
-        for table in tables:
-            if table.name != "items":
-                is_long = len(table.rows) > _MOST_ROWS_SHOWN
-                click.echo(
-                    f"{table.title}: {len(table.rows)} rows, see -o" if is_long else table.text()
-                )
-                click.echo()
-        for note in notes:
-            click.echo(f"{note}\n")
-        if output:
-            safe = "".join(sign if sign.isalnum() else "-" for sign in tier)
-            save_tables(tables, output / f"{place}-{safe}" if len(comparisons) > 1 else output)
+        heading = [f"== Tier {tier} =="] if tier else []
+        shown = [_shown(table) for table in tables if table.name != "items"]
+        click.echo("\n\n".join([*heading, *shown, *notes]) + "\n")
+        safe = "".join(sign if sign.isalnum() else "-" for sign in tier)
+        subfolder = f"{place}-{safe}/" if len(comparisons) > 1 else ""
+        saved += [replace(table, name=subfolder + table.name) for table in tables]
+    if output:
+        with studies.output_folder(output) as folder:
+            replace_tables(folder, "agree", saved)
+
+
+def _shown(table: StudyTable) -> str:
+    is_long = len(table.rows) > _MOST_ROWS_SHOWN
+    return f"{table.title}: {len(table.rows)} rows, see -o" if is_long else table.text()

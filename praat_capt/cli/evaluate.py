@@ -8,36 +8,35 @@ from typing import Any
 
 import click
 
-from praat_capt import phones
-from praat_capt.batch.inputs import Inputs
-from praat_capt.cli import study_options
-from praat_capt.cli.extras import train_extra
+from praat_capt.batch.finding import Inputs
+from praat_capt.cli import studies
 from praat_capt.cli.options import absolute, input_options
 from praat_capt.errors import UsageError
-from praat_capt.files import write_atomically
 from praat_capt.inference.catalogue import shipped_names
 from praat_capt.inference.models import load_model
-from praat_capt.pipeline.measuring import check
+from praat_capt.pipeline import check
 from praat_capt.research.evaluation import protocols, scores
 from praat_capt.research.evaluation.labelling import (
-    Need,
+    ModelNeeds,
+    default_labels,
     in_terms_of_labels,
+    phone_label,
     read_labelled,
-    vowel_label,
 )
-from praat_capt.research.evaluation.saving import save_tables
+from praat_capt.research.evaluation.measuring import has_levels
 from praat_capt.research.evaluation.scores import Runs
-from praat_capt.research.evaluation.tables import Table
+from praat_capt.research.evaluation.tables import PLOT, StudyTable, replace_tables
 from praat_capt.research.evaluation.tokens import Token
-from praat_capt.settings import Settings
+from praat_capt.settings import DEFAULT_MODEL, Settings
+from praat_capt.tasks.table import ASPIRATION, TASKS, VOWEL
 
 _TRAINING_ONLY = ("folds", "repeats", "grid_search", "epochs", "segment")
 
-_Read = Callable[[Inputs, Sequence[Need]], list[list[Token]]]
+_Read = Callable[[Inputs, Sequence[ModelNeeds]], list[list[Token]]]
 
 
 @click.command("evaluate")
-@study_options.task_argument
+@studies.task_argument
 @input_options
 @click.option(
     "--model",
@@ -49,7 +48,7 @@ _Read = Callable[[Inputs, Sequence[Need]], list[list[Token]]]
 @click.option(
     "--vowels", default="", metavar="IY,IH,...", help="Only these, and choose among them."
 )
-@study_options.label_options
+@studies.label_options
 @click.option(
     "--protocol",
     type=click.Choice(protocols.NAMES),
@@ -65,17 +64,12 @@ _Read = Callable[[Inputs, Sequence[Need]], list[list[Token]]]
     metavar="INPUT",
     help="Train each model afresh on all of INPUT..., and test it on this other corpus.",
 )
-@study_options.training_options
+@studies.training_options
 @click.option(
     "--features", is_flag=True, help="Add ANOVA, Tukey's test and a plot of the features."
 )
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(file_okay=False, path_type=Path),
-    metavar="DIR",
-    help="Also write the tables as CSV, with every answer, and the plot.",
-)
+@studies.tables_option
+@studies.train_extra()
 def command(task: str, inputs: Inputs, models: tuple[str, ...], **options: Any) -> None:
     """Score models against labelled recordings, as they are or trained afresh.
 
@@ -83,37 +77,42 @@ def command(task: str, inputs: Inputs, models: tuple[str, ...], **options: Any) 
     """
     _check(task, inputs, options)
     names = [part for m in models for part in ([m] if Path(m).exists() else m.split(","))]
-    names = list(dict.fromkeys(names or ["capt"]))
-    labelling = study_options.labelling_of(task, inputs.language, options)
-    vowels = tuple(options["vowels"].replace(",", " ").split())
+    names = list(dict.fromkeys(names or [DEFAULT_MODEL]))
+    labelling = studies.labelling_of(task, inputs.settings, options)
+    settings = inputs.settings.with_options(vowels=options["vowels"])
 
-    with study_options.reporting_failures() as fail:
+    with studies.reporting_failures() as fail:
 
-        def read(source: Inputs, needs: Sequence[Need]) -> list[list[Token]]:
+        def read(source: Inputs, needs: Sequence[ModelNeeds]) -> list[list[Token]]:
             found = read_labelled(source, needs, labelling, fail)
             for text in dict.fromkeys(f"{one.source}. {one.warning}" for one in found):
                 click.echo(f"Labels: {text}".strip())
-            return [_among(vowels, labelled.tokens) for labelled in found]
+            return [_among(settings.vowels, labelled.tokens) for labelled in found]
 
         if options["protocol"] or options["test"]:
             runs_of = _retrained(task, names, inputs, read, options)
         else:
-            found = read(inputs, [_need(task, name, inputs.language, vowels) for name in names])
+            found = read(inputs, [_need(task, name, settings) for name in names])
             runs_of = {n: [in_terms_of_labels(own)] for n, own in zip(names, found, strict=True)}
             if own_models := [name for name in names if name not in shipped_names(task)]:
                 click.echo(f"If {own_models[0]} learnt from these speakers, it scores too high.")
-        tables = _shown(runs_of, levels=task == "proficiency")
+        tables = _shown(runs_of, levels=has_levels(task))
+        plot = None
         if options["features"]:
-            tokens = [token for run in runs_of[names[0]] for token in run]
-            tables += _separation(task, inputs, tokens, read, options["output"])
+            tests, plot = _separation(task, inputs, scores.pooled(runs_of[names[0]]), read)
+            tables += tests
         if options["output"]:
-            save_tables([*tables, scores.predictions(runs_of)], options["output"])
+            with studies.output_folder(options["output"]) as folder:
+                replace_tables(folder, "evaluate", [*tables, scores.predictions(runs_of)])
+                if plot:
+                    with folder.replacing(PLOT) as file:
+                        file.write(plot)
             click.echo(f"\nWrote the tables to {options['output']}")
 
 
-def _shown(runs_of: Mapping[str, Runs], levels: bool) -> list[Table]:
+def _shown(runs_of: Mapping[str, Runs], levels: bool) -> list[StudyTable]:
     for name, runs in runs_of.items():
-        tokens = [token for run in runs for token in run if not token.gives_total]
+        tokens = [token for token in scores.pooled(runs) if not token.gives_total]
         if tokens and {t.label for t in tokens}.isdisjoint(t.predicted for t in tokens):
             click.echo(
                 f"{name} gave none of your labels. It may know another set: see the confusions."
@@ -141,33 +140,30 @@ def _check(task: str, inputs: Inputs, options: Mapping[str, Any]) -> None:
         )
     if options["folds"] and options["protocol"] != "folds":
         raise UsageError("--folds is for --protocol folds. Use that, or leave it out.")
-    if options["vowels"] and task != "vowel":
+    if options["vowels"] and task != VOWEL.name:
         raise UsageError(f"The {task} task has no vowels. Leave out --vowels.")
 
 
-def _need(task: str, name: str, language: str, vowels: tuple[str, ...]) -> Need:
-    settings = Settings(
-        (task,),
-        language,
-        vowel_model=name,
-        aspiration_model=name,
-        proficiency_model=name,
-        vowels=vowels,
-    )
+def _need(task: str, name: str, settings: Settings) -> ModelNeeds:
+    settings = settings.with_options(only=task, **{TASKS[task].model_option: name})
     check(settings)
     card = load_model(task, name).card
-    if task == "vowel" and not settings.english and name in shipped_names(task):
+    if task != ASPIRATION.name and not settings.english and name in shipped_names(task):
         raise UsageError(
-            f"The shipped vowel models know only English. Under --language {language}, "
-            "give your own --model, or add --protocol to train one."
+            f"The shipped {task} models know only English. Under --language "
+            f"{settings.language.code}, give your own --model, or add --protocol to train one."
         )
     levels_from = card.settings.get("levels_from", "rating")
-    return Need(settings, levels_from, len(card.labels), set(card.labels) <= set(phones.VOWELS))
+    return ModelNeeds(
+        settings, levels_from, len(card.labels), default_labels(task) >= {*card.labels}
+    )
 
 
 def _among(vowels: Sequence[str], tokens: list[Token]) -> list[Token]:
     labels = {token.label for token in tokens}
-    wanted = {v if v in labels else vowel_label(v, "arpabet", True) for v in vowels} or labels
+    wanted = {
+        v if v in labels else phone_label(v, VOWEL.name, "arpabet", True) for v in vowels
+    } or labels
     if not wanted & labels:
         raise UsageError(
             f"--vowels: no token has such a label. They have {','.join(sorted(labels))}."
@@ -178,13 +174,13 @@ def _among(vowels: Sequence[str], tokens: list[Token]) -> list[Token]:
 def _retrained(
     task: str, names: Sequence[str], inputs: Inputs, read: _Read, options: Mapping[str, Any]
 ) -> dict[str, Runs]:
-    methods = [study_options.method_of(task, name, options) for name in names]
-    from praat_capt.research.training import study
+    from praat_capt.research.training import fitting
 
-    needs = [study_options.need_of(method, inputs.language) for method in methods]
+    methods = [studies.method_of(task, name, options) for name in names]
+    needs = [studies.need_of(method, inputs.settings) for method in methods]
     own = read(inputs, needs)
     for method, tokens in zip(methods, own, strict=True):
-        study.check(method.recipe, tokens)
+        fitting.check(method, tokens)
     other = options["test"] and read(replace(inputs, paths=options["test"], textgrids=None), needs)
     runs_of: dict[str, list[list[Token]]] = {name: [] for name in names}
     for n, (name, method) in enumerate(zip(names, methods, strict=True)):
@@ -193,9 +189,9 @@ def _retrained(
                 splits: list[protocols.Split] = [(own[n], other[n])]
             else:
                 splits = protocols.splits(options["protocol"], own[n], options["folds"] or 3, seed)
-            runs_of[name] += method.test(splits, seed)
+            runs_of[name] += fitting.tested(method, splits, seed)
     if not other:
-        study_options.note_unnamed_speakers(inputs)
+        studies.note_unnamed_speakers(inputs)
     elif shared := {token.speaker for token in own[0]} & {token.speaker for token in other[0]}:
         click.echo(
             f"Warning: both corpora have a speaker {min(shared)}. If that is one person, these "
@@ -205,22 +201,20 @@ def _retrained(
 
 
 def _separation(
-    task: str, inputs: Inputs, tokens: list[Token], read: _Read, output: Path | None
-) -> list[Table]:
-    with train_extra():
-        from praat_capt.research.evaluation import separation
+    task: str, inputs: Inputs, tokens: list[Token], read: _Read
+) -> tuple[list[StudyTable], bytes | None]:
+    """The tests of each feature, and their plot."""
+    from praat_capt.research.evaluation import separation
 
-    if task == "aspiration":
-        settings = Settings((task,), inputs.language, keep_features="time-domain")
-        (tokens,) = read(inputs, [Need(settings)])
+    if task == ASPIRATION.name:
+        settings = inputs.settings.with_options(only=task, keep_features="time-domain")
+        (tokens,) = read(inputs, [ModelNeeds(settings)])
     groups = separation.by_label(separation.observations(task, tokens))
     if not groups:
         click.echo("\nNo feature was measured twice under each of two labels, so none is compared.")
-        return []
+        return [], None
     anova, tukey = separation.anova(groups), separation.tukey(groups)
     alike = [row for row in tukey.rows if row[-1] == "no"]
     shown = replace(tukey, title=f"{tukey.title}: the {len(alike)} that are alike", rows=alike)
     click.echo(f"\n{anova.text()}\n\n{shown.text()}")
-    if output:
-        write_atomically(output / "features.png", separation.plot(groups))
-    return [anova, tukey]
+    return [anova, tukey], separation.plot(groups)

@@ -1,23 +1,28 @@
 """`praat-capt experiment`: listening experiments that run in Praat."""
 
-import random
-from collections.abc import Iterator
+import functools
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
 import click
 
-from praat_capt.batch.inputs import Inputs
-from praat_capt.batch.takes import Take, speaker_takes
-from praat_capt.cli.extras import train_extra
-from praat_capt.cli.options import input_options, with_options
-from praat_capt.research.experiments import choice, dictation, folder, nativeness, phrases, takes
+from praat_capt.batch.finding import Inputs
+from praat_capt.batch.reading import speaker_takes
+from praat_capt.cli import studies
+from praat_capt.cli.options import Command, input_options, with_options
+from praat_capt.pipeline import Take
+from praat_capt.research.evaluation.tables import replace_tables
+from praat_capt.research.experiments import choice, dictation, folder, nativeness, phrases, scoring
 from praat_capt.research.experiments.design import Design
 from praat_capt.settings import Settings
 
+_Speakers = Iterator[list[Take]]
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
-_common_options = with_options(
+_creation_options = with_options(
     click.option(
         "-o",
         "--output",
@@ -38,34 +43,30 @@ _common_options = with_options(
 )
 
 
-class _Creation:
-    """One run of `experiment create`, which goes on past a bad recording."""
+def _creating(design_of: Callable[..., Design]) -> Command:
+    """A command that writes a design, which is made from one speaker's takes at a time."""
 
-    def __init__(self, inputs: Inputs, output: Path, seed: int, listeners: int) -> None:
+    @functools.wraps(design_of)
+    def run(inputs: Inputs, output: Path, seed: int, **options: Any) -> None:
         folder.check_is_free(output)
-        self.inputs, self.output, self.seed, self.listeners = inputs, output, seed, listeners
-        self.settings = Settings(language=inputs.language)
-        self.rng = random.Random(seed)
-        self.failed = False
+        with studies.reporting_failures() as fail:
+            speakers, settings = speaker_takes(inputs, fail), inputs.settings
+            design = design_of(speakers, settings, Random(seed), **options)
+            stimuli = folder.write(design, seed, settings.english, output)
+            voices = {item.take.speaker.name for item in stimuli}
+            for note in design.notes:
+                click.echo(note)
+            click.echo(
+                f"Stimuli: {len(stimuli)}. Speakers: {len(voices)}. "
+                f"Trials for each listener: {len(design.orders[0])}.\n"
+                f"For each listener, open {output / folder.SCRIPT} in Praat and run it."
+            )
 
-    def speakers(self) -> Iterator[list[Take]]:
-        return speaker_takes(self.inputs, self._fail)
+    return _creation_options(run)
 
-    def write(self, design: Design) -> None:
-        stimuli = folder.write(design, self.seed, self.settings.english, self.output)
-        for note in design.notes:
-            click.echo(note)
-        click.echo(
-            f"Stimuli: {len(stimuli)}. Speakers: {len({item.take.speaker for item in stimuli})}. "
-            f"Trials for each listener: {len(design.orders[0])}.\n"
-            f"For each listener, open {self.output / 'run.praat'} in Praat and run it."
-        )
-        if self.failed:
-            raise SystemExit(1)
 
-    def _fail(self, _file: str, message: str) -> None:
-        self.failed = True
-        click.echo(message, err=True)
+def _released(speakers: _Speakers) -> list[Take]:
+    return [replace(take, recording=take.recording.released()) for own in speakers for take in own]
 
 
 @click.group("experiment")
@@ -88,49 +89,44 @@ def create() -> None:
     metavar="NAME",
     help="A model to compare with the listeners; can be repeated. By default, all shipped ones.",
 )
-@_common_options
-def create_choice(
-    words: str, word_sets: Path | None, models: tuple[str, ...], **common: Any
-) -> None:
+@_creating
+def create_choice(speakers: _Speakers, settings: Settings, rng: Random, **options: Any) -> Design:
     """Pick among four words that differ in vowel and coda voicing."""
-    run = _Creation(**common)
-    sets = choice.read_word_sets(word_sets or choice.WORD_SETS, run.settings.english)
-    chosen = takes.vowel_models(models, run.settings)
-    found = [take for own in run.speakers() for take in takes.with_vowels(own, chosen)]
-    run.write(choice.design(found, sets, words.replace(",", " ").split(), run.listeners, run.rng))
+    sets = choice.read_word_sets(options["word_sets"] or choice.WORD_SETS, settings.english)
+    models = choice.vowel_models(options["models"], settings)
+    said = [word for takes in speakers for word in choice.monosyllables(takes, models)]
+    targets = options["words"].replace(",", " ").split()
+    return choice.design(said, sets, targets, options["listeners"], rng)
 
 
 @create.command("nativeness")
-@_common_options
-def create_nativeness(**common: Any) -> None:
+@_creating
+def create_nativeness(speakers: _Speakers, _: Settings, rng: Random, listeners: int) -> Design:
     """Rate each speaker from 1 to 7."""
-    run = _Creation(**common)
-    found = [take for own in run.speakers() for take in takes.plain(own)]
-    run.write(nativeness.design(found, run.listeners, run.rng))
+    return nativeness.design(_released(speakers), listeners, rng)
 
 
 @create.command("dictation")
 @click.option("--phrases", "listed", type=_FILE, metavar="FILE", help="Your phrases, one a line.")
 @click.option("--native", metavar="SPEAKER", help="The native speaker of the practice item.")
-@_common_options
-def create_dictation(listed: Path | None, native: str | None, **common: Any) -> None:
+@_creating
+def create_dictation(
+    speakers: _Speakers, settings: Settings, rng: Random, **options: Any
+) -> Design:
     """Type short phrases, each heard from one speaker and at most twice."""
-    run = _Creation(**common)
-    given = phrases.read(listed) if listed else []
-    found = [take for own in run.speakers() for take in takes.plain(own)]
-    run.write(dictation.design(found, given, native, run.settings.english, run.listeners, run.rng))
+    given = phrases.read(options["listed"]) if options["listed"] else []
+    native, listeners = options["native"], options["listeners"]
+    return dictation.design(_released(speakers), given, native, settings.english, listeners, rng)
 
 
 @command.command()
 @click.argument("experiment", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("results", nargs=-1, type=click.Path(path_type=Path))
+@studies.train_extra()
 def score(experiment: Path, results: tuple[Path, ...]) -> None:
     """Score the listeners' result files: those in DIR/results, or else RESULTS."""
-    with train_extra():
-        from praat_capt.research.evaluation.saving import save_tables
-        from praat_capt.research.experiments import scoring
-
     tables, notes = scoring.score(experiment, results)
-    save_tables(tables, experiment / "scores")
+    with studies.output_folder(experiment / "scores") as scores:
+        replace_tables(scores, "score", tables)
     shown = [table.text() for table in tables if table.name != "answers"]
-    click.echo("\n\n".join([*shown, *notes, f"The tables are in {experiment / 'scores'}."]))
+    click.echo("\n\n".join([*shown, *notes, f"The tables are in {scores.path}."]))

@@ -104,7 +104,13 @@ def _from_parselmouth(praat_grid: parselmouth.TextGrid, name: str) -> Grid:
     # Parsing Praat's own tidy output is far quicker than a call for each interval.
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "short.TextGrid"
-        praat_grid.save_as_short_text_file(str(path))
+        try:
+            praat_grid.save_as_short_text_file(str(path))
+        except parselmouth.PraatError:
+            raise CaptError(
+                f"{name} cannot be read, as nothing can be written in {Path(folder).parent}. "
+                "Check that its disk has room."
+            ) from None
         values = iter(_SHORT_FORMAT_VALUE.findall(text_by_praat(path).partition("\n\n")[2]))
     try:
         start, end, _, count = itertools.islice(values, 4)

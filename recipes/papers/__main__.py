@@ -12,7 +12,7 @@ from praat_capt.inference.catalogue import SHIPPED
 from praat_capt.research.evaluation.tokens import Token
 from praat_capt.research.training import fitting
 from praat_capt.research.training.export import save_model
-from praat_capt.research.training.recipes import PAPERS, Recipe
+from praat_capt.research.training.methods import PAPERS, Method
 from recipes.papers import corpus_tokens
 
 _SEED = 0
@@ -38,7 +38,7 @@ _LABELS = {
 
 @click.command()
 @click.argument("prepared", type=click.Path(exists=True, file_okay=False, path_type=Path))
-@click.argument("names", nargs=-1, type=click.Choice([recipe.name for recipe in PAPERS]))
+@click.argument("names", nargs=-1, type=click.Choice([method.name for method in PAPERS]))
 @click.option("-o", "--output", type=Path, default=SHIPPED, help="The folder for the models.")
 @click.option("--sentences-only", is_flag=True, help="Leave out Hillenbrand, as the thesis would.")
 @click.option("--segment", type=float, help="1 or 2 seconds for the proficiency models, not 0.1.")
@@ -56,42 +56,42 @@ def main(
         "aspiration": ("librispeech",),
         "proficiency": ("speechocean762",),
     }
-    for recipe in PAPERS:
-        if recipe.name in names or not names:
-            _rebuild(recipe.with_segments(segment), prepared, corpora[recipe.task], output)
+    for method in PAPERS:
+        if method.name in names or not names:
+            _rebuild(method.with_segments(segment), prepared, corpora[method.task], output)
 
 
-def _rebuild(recipe: Recipe, prepared: Path, corpora: tuple[str, ...], output: Path) -> None:
-    tokens = _labelled(recipe, prepared, corpora, "train")
-    if recipe.name in _SEARCHED:
-        validation = _labelled(recipe, prepared, corpora, "validation")
-        recipe = fitting.search(recipe, (tokens, validation), _SEED)
-    is_vowel_lstm = recipe.task == "vowel" and "epochs" in recipe.settings
+def _rebuild(method: Method, prepared: Path, corpora: tuple[str, ...], output: Path) -> None:
+    tokens = _labelled(method, prepared, corpora, "train")
+    if method.name in _SEARCHED:
+        validation = _labelled(method, prepared, corpora, "validation")
+        method = fitting.search(method, (tokens, validation), _SEED)
+    is_vowel_lstm = method.task == "vowel" and "epochs" in method.settings
     if is_vowel_lstm:
-        recipe = recipe.with_settings(epochs=_VOWEL_EPOCHS)
-    trained = fitting.fit(recipe, tokens, _SEED)
+        method = method.with_settings(epochs=_VOWEL_EPOCHS)
+    trained = fitting.fit(method, tokens, _SEED)
     card = replace(
         trained.card,
         training_data=(
             f"A random sample of {' and '.join(_CREDITS[corpus] for corpus in corpora)}: "
             f"{fitting.described(tokens)}, "
-            f"{_LABELS[recipe.task].format(levels_from=recipe.levels_from)}."
+            f"{_LABELS[method.task].format(levels_from=method.levels_from)}."
             f"{_REVISED if is_vowel_lstm else ''}"
         ),
         licence="GPL-3.0-or-later",
     )
-    path = output / f"{recipe.task}-{recipe.name}.onnx"
+    path = output / f"{method.task}-{method.name}.onnx"
     save_model(trained.graph, card, path)
     click.echo(f"{path.name}: {card.settings}. {card.training_data}")
 
 
 def _labelled(
-    recipe: Recipe, prepared: Path, corpora: tuple[str, ...], split: str
+    method: Method, prepared: Path, corpora: tuple[str, ...], split: str
 ) -> Sequence[Token]:
-    tokens = _measured(recipe.task, recipe.features, prepared, corpora, split)
-    if recipe.task != "proficiency":
+    tokens = _measured(method.task, method.features, prepared, corpora, split)
+    if method.task != "proficiency":
         return tokens
-    return corpus_tokens.with_learner_levels(tokens, prepared, recipe.levels_from, recipe.levels)
+    return corpus_tokens.with_learner_levels(tokens, prepared, method.levels_from, method.levels)
 
 
 @functools.lru_cache(maxsize=2)

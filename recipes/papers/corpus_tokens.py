@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-from praat_capt.batch.takes import Take
 from tqdm import tqdm
 
+from praat_capt.pipeline import Take
 from praat_capt.recording import Recording
 from praat_capt.research.evaluation import levels
 from praat_capt.research.evaluation.measuring import tokens_of
 from praat_capt.research.evaluation.tokens import Token, grouped
 from praat_capt.settings import Settings
-from praat_capt.textgrid import Grid
+from praat_capt.speakers import Speaker
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.corpora.speech import transcription
 
@@ -104,6 +104,6 @@ def _takes(recordings: Sequence[CorpusRecording]) -> list[Take]:
     """Without the speaker's sex, as users need not give it."""
     sounds = (Recording.open(item.audio) for item in recordings)
     return [
-        Take(item.name, item.speaker, None, None, "", sound, transcription(item), Grid(0, 0))
+        Take(sound, transcription(item), Speaker(item.speaker), item.name)
         for item, sound in zip(recordings, sounds, strict=True)
     ]

@@ -14,7 +14,7 @@ from praat_capt.tasks.aspiration.expectation import expected
 from praat_capt.transcription import Phone
 from recipes.corpora.manifest import CorpusRecording
 from recipes.corpora.speech import transcription
-from recipes.stops.tokens import Token
+from recipes.stops.tokens import StopClip
 
 _MARGIN = 240
 _SONORANTS = ("L", "R", "W", "Y")
@@ -50,10 +50,10 @@ class CorpusStop:
     def frames(self) -> BurstFrames:
         return burst_frames(self.samples.astype(np.float32))
 
-    def token(self, burst: int | None = None, vowel: int | None = None) -> Token:
+    def token(self, burst: int | None = None, vowel: int | None = None) -> StopClip:
         search = self.search
         known = not self.may_be_prevoiced
-        return Token(self.samples, search.earliest, search.latest, burst, vowel, None, known)
+        return StopClip(self.samples, search.earliest, search.latest, burst, vowel, None, known)
 
 
 def collect(recordings: Iterable[CorpusRecording]) -> tuple[list[CorpusStop], list[np.ndarray]]:
@@ -78,7 +78,7 @@ def collect(recordings: Iterable[CorpusRecording]) -> tuple[list[CorpusStop], li
     return stops, voices
 
 
-def detector_labelled(stops: Iterable[CorpusStop]) -> Iterator[Token]:
+def detector_labelled(stops: Iterable[CorpusStop]) -> Iterator[StopClip]:
     """Those with a sharp burst and a clear voicing onset, and those that plainly have no burst."""
     for stop in stops:
         frames, search = stop.frames(), stop.search
@@ -106,7 +106,7 @@ def _is_clear(frames: BurstFrames, burst: int, voicing: int) -> bool:
     return late - early <= 18 and before < low[voicing : voicing + 25].max() / 3.5
 
 
-def network_labelled(stops: Iterable[CorpusStop], model: Model) -> Iterator[Token]:
+def network_labelled(stops: Iterable[CorpusStop], model: Model) -> Iterator[StopClip]:
     """Those of which a network is sure, unless its answer goes against the transcript."""
     for stop in stops:
         # After a pause, prevoicing may start well before the aligner's boundary.

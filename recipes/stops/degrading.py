@@ -9,7 +9,7 @@ from numpy.random import Generator
 from scipy import fft, signal
 
 from praat_capt.acoustics.burst_frames import HOP, RATE, moving_mean
-from recipes.stops.tokens import Token, gain, pick, rms
+from recipes.stops.tokens import StopClip, gain, pick, rms
 
 FRAMES = 320
 """The length of a degraded token."""
@@ -31,7 +31,7 @@ class Degrader:
         self._channels = [fft.rfft(_channel(rng).astype(np.float32), _FFT) for _ in range(_BANK)]
         self._noises = [_background(rng) for _ in range(_BANK)]
 
-    def __call__(self, token: Token) -> Token:
+    def __call__(self, token: StopClip) -> StopClip:
         rng = self._rng
         token = _cropped(rng, token)
         samples = token.samples / (np.abs(token.samples).max() + 1e-9)
@@ -56,7 +56,7 @@ class Degrader:
         return token.retimed(samples[_RUN_IN * HOP :].astype(np.float32), shift=-_RUN_IN)
 
 
-def _cropped(rng: Generator, token: Token) -> Token:
+def _cropped(rng: Generator, token: StopClip) -> StopClip:
     """At another speed, and with the stop anywhere in the clip, so that its place tells nothing."""
     scale = float(np.exp(rng.uniform(-0.16, 0.2)))
     times = [time for time in (token.lead, token.burst, token.vowel) if time is not None]
@@ -71,7 +71,7 @@ def _cropped(rng: Generator, token: Token) -> Token:
     return token.retimed(samples, scale, -start / HOP * scale)
 
 
-def _if_lead_audible(token: Token, samples: np.ndarray, noise: float) -> Token:
+def _if_lead_audible(token: StopClip, samples: np.ndarray, noise: float) -> StopClip:
     """Prevoicing that the channel has removed would teach the network to guess."""
     if token.lead is None or token.burst is None:
         return token
@@ -79,7 +79,7 @@ def _if_lead_audible(token: Token, samples: np.ndarray, noise: float) -> Token:
     return token if level > max(gain(-34), noise) else replace(token, lead=None, lead_known=False)
 
 
-def _start_late(rng: Generator, samples: np.ndarray, token: Token) -> None:
+def _start_late(rng: Generator, samples: np.ndarray, token: StopClip) -> None:
     """Start the recording shortly before the stop, but only in a pause.
 
     A voiced closure that was cut into would be prevoicing under the wrong label.
@@ -89,7 +89,7 @@ def _start_late(rng: Generator, samples: np.ndarray, token: Token) -> None:
         samples[:start] = 0
 
 
-def _add_strays(rng: Generator, samples: np.ndarray, token: Token) -> None:
+def _add_strays(rng: Generator, samples: np.ndarray, token: StopClip) -> None:
     """Lip smacks before the stop, and the thump of its air on the microphone."""
     if token.burst is None or token.vowel is None:
         return

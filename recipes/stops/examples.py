@@ -20,7 +20,7 @@ from praat_capt.tasks.aspiration.timing import span_of
 from recipes.stops.corpus import CorpusStop
 from recipes.stops.degrading import Degrader
 from recipes.stops.splicing import shortened, transplanted
-from recipes.stops.tokens import Token, pick
+from recipes.stops.tokens import StopClip, pick
 
 _VOICELESS = ("P", "T", "K")
 _SHORT_LAG = 20
@@ -43,7 +43,7 @@ class Example:
 
 @dataclass(frozen=True)
 class _Heard:
-    token: Token
+    token: StopClip
     """With the network's landmarks."""
     lag: int
     features: np.ndarray
@@ -87,7 +87,7 @@ def _of_speaker(
                 yield Example(edited.features, label, 1)
 
 
-def _search_near(token: Token) -> Search:
+def _search_near(token: StopClip) -> Search:
     assert token.burst is not None and token.vowel is not None
     latest = min(int(token.vowel) + 40, len(token.samples) // HOP - 2 * STRIDE)
     return Search(token.burst, token.vowel, STRIDE, latest)
@@ -120,7 +120,7 @@ def _label(stop: CorpusStop, lag: int, after_s: bool) -> bool | None:
     return stop.expected == ASPIRATED if stop.native and stop.expected else None
 
 
-def _hear(token: Token, search: Search, network: Model, prevocalic: bool) -> _Heard | None:
+def _hear(token: StopClip, search: Search, network: Model, prevocalic: bool) -> _Heard | None:
     """None for a stop that is unreleased or prevoiced, which the classifier does not decide."""
     whole = len(token.samples) // (HOP * STRIDE) * HOP * STRIDE
     frames = burst_frames(token.samples[:whole].astype(np.float32))

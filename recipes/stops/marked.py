@@ -6,7 +6,7 @@ from pathlib import Path
 from praat_capt.files import read_table
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
-from recipes.stops.tokens import Token
+from recipes.stops.tokens import StopClip
 
 _MARGIN_S = 0.35
 
@@ -34,12 +34,12 @@ class MarkedStop:
             return int(self.speaker[:3]) % 2 == 0  # a fourth digit numbers the visit
         return self.source == "autovot_tutorial" and self.speaker == "1054"
 
-    def token(self) -> Token:
+    def token(self) -> StopClip:
         """For training, which has only positive VOTs."""
         origin = self.burst - _MARGIN_S
         samples = Recording.open(self.audio).samples(origin, self.voicing + _MARGIN_S)
         burst = _MARGIN_S * 1000
-        return Token(samples, burst - 120, burst + self.vot_ms + 70, burst, burst + self.vot_ms)
+        return StopClip(samples, burst - 120, burst + self.vot_ms + 70, burst, burst + self.vot_ms)
 
 
 def read_marked(folder: Path) -> list[MarkedStop]:

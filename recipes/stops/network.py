@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from recipes.stops.tokens import Token
+from recipes.stops.tokens import StopClip
 
 CHANNELS = 16
 """Those of `BurstFrames.stacked`."""
@@ -56,7 +56,7 @@ class VotNetwork(nn.Module):
         return self.exit(hidden)[:, :, 0]
 
 
-def targets(tokens: Sequence[Token]) -> Tensor:
+def targets(tokens: Sequence[StopClip]) -> Tensor:
     """A row for each token, with NaN for None."""
     rows = [(t.first, t.last, t.burst, t.vowel, t.lead, t.lead_known) for t in tokens]
     return torch.from_numpy(np.array(rows, np.float32))

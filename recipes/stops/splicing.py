@@ -9,10 +9,12 @@ from scipy.signal import lfilter
 
 from praat_capt.acoustics.burst_frames import HOP, RATE
 from recipes.stops.synthesis import prevoicing
-from recipes.stops.tokens import Token, gain, pick, rms
+from recipes.stops.tokens import StopClip, gain, pick, rms
 
 
-def splice(rng: Generator, token: Token, donors: Sequence[Token], voice: np.ndarray) -> Token:
+def splice(
+    rng: Generator, token: StopClip, donors: Sequence[StopClip], voice: np.ndarray
+) -> StopClip:
     """Maybe give a stop another lag, a pause before it, or prevoicing made from a real `voice`."""
     if token.burst is None or token.vowel is None or token.lead is not None:
         return token
@@ -31,13 +33,13 @@ def splice(rng: Generator, token: Token, donors: Sequence[Token], voice: np.ndar
     return _rebalanced(rng, token) if rng.random() < 0.4 else token
 
 
-def shortened(token: Token, lag: float) -> Token:
+def shortened(token: StopClip, lag: float) -> StopClip:
     """Cut out the aspiration, and keep the start of the release."""
     burst, vowel = _release(token)
     return _joined(token, token.samples[: burst + int(lag * HOP)], token.samples[vowel:])
 
 
-def transplanted(token: Token, host: Token) -> Token:
+def transplanted(token: StopClip, host: StopClip) -> StopClip:
     """The stop's release and vowel, after whatever leads up to the host's burst."""
     (burst, _), (joint, _) = _release(token), _release(host)
     margin = 3 * HOP
@@ -45,17 +47,17 @@ def transplanted(token: Token, host: Token) -> Token:
     return token.retimed(samples, shift=(joint - burst) / HOP)
 
 
-def _release(token: Token) -> tuple[int, int]:
+def _release(token: StopClip) -> tuple[int, int]:
     assert token.burst is not None and token.vowel is not None
     return round(token.burst * HOP), round(token.vowel * HOP)
 
 
-def _vowel_level(token: Token) -> float:
+def _vowel_level(token: StopClip) -> float:
     _, vowel = _release(token)
     return rms(token.samples[vowel : vowel + 50 * HOP])
 
 
-def _joined(token: Token, head: np.ndarray, tail: np.ndarray) -> Token:
+def _joined(token: StopClip, head: np.ndarray, tail: np.ndarray) -> StopClip:
     """The tail starts at the vowel."""
     assert token.vowel is not None
     vowel = len(head) / HOP
@@ -63,7 +65,7 @@ def _joined(token: Token, head: np.ndarray, tail: np.ndarray) -> Token:
     return replace(token, samples=samples, vowel=vowel, last=token.last + vowel - token.vowel)
 
 
-def _with_release_of(rng: Generator, token: Token, donor: Token) -> Token:
+def _with_release_of(rng: Generator, token: StopClip, donor: StopClip) -> StopClip:
     """Add part of another stop's release to the first half of this one's."""
     burst, vowel = _release(token)
     start, end = _release(donor)
@@ -74,7 +76,7 @@ def _with_release_of(rng: Generator, token: Token, donor: Token) -> Token:
     return _joined(token, head, token.samples[vowel:])
 
 
-def _rebalanced(rng: Generator, token: Token) -> Token:
+def _rebalanced(rng: Generator, token: StopClip) -> StopClip:
     """Make the release fainter or louder beside the vowel."""
     burst, vowel = _release(token)
     change = gain(rng.uniform(-16, 10))
@@ -83,7 +85,7 @@ def _rebalanced(rng: Generator, token: Token) -> Token:
     return replace(token, samples=token.samples * envelope)
 
 
-def _with_faint_start(rng: Generator, token: Token) -> Token:
+def _with_faint_start(rng: Generator, token: StopClip) -> StopClip:
     """A release may leak or click before its main burst, and counts from the first sign."""
     burst, vowel = _release(token)
     length = int(rng.triangular(3, 5, 25) * HOP)
@@ -97,7 +99,7 @@ def _with_faint_start(rng: Generator, token: Token) -> Token:
     return replace(token, samples=samples, burst=(burst - length) / HOP - 1)
 
 
-def _after_pause(rng: Generator, token: Token) -> Token:
+def _after_pause(rng: Generator, token: StopClip) -> StopClip:
     burst, _ = _release(token)
     samples = token.samples.astype(np.float32)
     fade = int(rng.uniform(2, 10) * HOP)
@@ -106,7 +108,7 @@ def _after_pause(rng: Generator, token: Token) -> Token:
     return replace(token, samples=samples, first=0, lead_known=True)
 
 
-def _prevoiced(rng: Generator, token: Token, voice: np.ndarray) -> Token:
+def _prevoiced(rng: Generator, token: StopClip, voice: np.ndarray) -> StopClip:
     assert token.burst is not None
     lead = token.burst - rng.uniform(25, min(190, len(voice) / HOP - 25))
     murmur = np.zeros(len(token.samples), np.float32)

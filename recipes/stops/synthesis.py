@@ -5,13 +5,13 @@ from numpy.random import Generator
 from scipy.signal import lfilter, sosfilt
 
 from praat_capt.acoustics.burst_frames import HOP, RATE
-from recipes.stops.tokens import Token, gain, rms
+from recipes.stops.tokens import StopClip, gain, rms
 
 _TIME = np.arange(700 * HOP) / HOP
 _BURST = 320.0
 
 
-def synthesise(rng: Generator) -> Token:
+def synthesise(rng: Generator) -> StopClip:
     """A prevoiced, short-lag, long-lag, word-final or unreleased stop."""
     kind = rng.choice(["lead", "short", "long", "final", "held"], p=[0.2, 0.3, 0.38, 0.06, 0.06])
     f0 = float(np.exp(rng.uniform(np.log(75), np.log(380))))
@@ -20,7 +20,7 @@ def synthesise(rng: Generator) -> Token:
     if kind in ("final", "held") or (kind != "lead" and rng.random() < 0.45):
         samples += _previous_sound(rng, f0, closed, voiced_closure=kind in ("short", "held"))
     if kind == "held":
-        return Token(samples.astype(np.float32), closed - 60, _BURST + 80)
+        return StopClip(samples.astype(np.float32), closed - 60, _BURST + 80)
     lag = rng.uniform(35, 90) * rng.uniform(1, 2) if kind in ("long", "final") else 0
     lag = lag or rng.uniform(4, 20) * rng.uniform(1, 1.8)
     vowel = None if kind == "final" else _BURST + lag
@@ -33,7 +33,7 @@ def synthesise(rng: Generator) -> Token:
     if vowel is not None:
         samples += _vowel(rng, f0, vowel, tract)
     # A phonetician's mark stands just before the transient.
-    return Token(samples.astype(np.float32), 20, _BURST + lag + 90, _BURST - 1, vowel, lead)
+    return StopClip(samples.astype(np.float32), 20, _BURST + lag + 90, _BURST - 1, vowel, lead)
 
 
 def prevoicing(rng: Generator, murmur: np.ndarray, lead: float, burst: float) -> np.ndarray:

@@ -10,7 +10,7 @@ Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
-class Token:
+class StopClip:
     samples: np.ndarray
     first: float
     last: float
@@ -22,7 +22,7 @@ class Token:
     """When prevoicing starts."""
     lead_known: bool = True
 
-    def retimed(self, samples: np.ndarray, scale: float = 1, shift: float = 0) -> "Token":
+    def retimed(self, samples: np.ndarray, scale: float = 1, shift: float = 0) -> "StopClip":
         """The same stop in a clip that was stretched and then moved."""
         times = {name: getattr(self, name) for name in ("first", "last", "burst", "vowel", "lead")}
         moved = {name: time * scale + shift for name, time in times.items() if time is not None}

@@ -15,7 +15,7 @@ from praat_capt.research.training import export
 from recipes.stops.degrading import FRAMES, Degrader
 from recipes.stops.network import CHANNELS, VotNetwork, loss, targets
 from recipes.stops.splicing import splice
-from recipes.stops.tokens import Token, pick
+from recipes.stops.tokens import StopClip, pick
 
 CARD = Card(
     task="vot",
@@ -38,9 +38,9 @@ _SHARES = {"marked": 0.05, "synthetic": 0.13, "prevocalic": 0.72, "other": 0.1}
 
 @dataclass(frozen=True)
 class Material:
-    marked: Sequence[Token]
-    synthetic: Sequence[Token]
-    real: Sequence[Token]
+    marked: Sequence[StopClip]
+    synthetic: Sequence[StopClip]
+    real: Sequence[StopClip]
     voices: Sequence[np.ndarray]
 
 
@@ -73,7 +73,7 @@ def save(network: VotNetwork, path: Path) -> None:
     export.save_model(export.from_torch(network, example, ["scores"], {"frames": [2]}), CARD, path)
 
 
-def _drawn(material: Material, rng: Generator) -> list[Token]:
+def _drawn(material: Material, rng: Generator) -> list[StopClip]:
     prevocalic = [token for token in material.real if token.vowel is not None]
     other = [token for token in material.real if token.vowel is None]
     donors = [t for t in prevocalic if t.vowel and t.burst and 20 < t.vowel - t.burst < 80]

@@ -136,7 +136,7 @@ def test_kappas_equal_scikit_learns():
     pairs = list(zip(first, second, strict=True))
     assert agreement.cohen_kappa(pairs).value == pytest.approx(cohen_kappa_score(first, second))
     weighted = cohen_kappa_score(first, second, weights="quadratic")
-    assert agreement.weighted_kappa(pairs) == pytest.approx(weighted)
+    assert agreement.cohen_kappa(pairs, weighted=True).value == pytest.approx(weighted)
 
 
 def test_undefined_figures_are_empty(agree, tmp_path):
@@ -159,10 +159,8 @@ def test_bad_calls_name_the_cause(tmp_path):
 
 def test_the_missing_extra_is_named(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "statsmodels.stats", None)
-    for name in ("agreement", "agreement_tables"):
-        monkeypatch.delitem(sys.modules, f"praat_capt.research.evaluation.{name}", raising=False)
-        monkeypatch.delattr(f"praat_capt.research.evaluation.{name}", raising=False)
-    status, message = refusal(tmp_path, tmp_path)
+    grid = save_grid(tmp_path / "a.TextGrid", {"one": ["a", "b"]})
+    status, message = refusal(grid, grid)
     assert status == 2
     assert "needs statsmodels" in message
     assert "praat-capt[train]" in message

@@ -12,14 +12,14 @@ from recipes.stops.corpus import CorpusStop
 from recipes.stops.degrading import FRAMES, Degrader
 from recipes.stops.network import VotNetwork, loss, targets
 from recipes.stops.splicing import splice
-from recipes.stops.tokens import Token
+from recipes.stops.tokens import StopClip
 
 
 @pytest.fixture(scope="module")
 def edited(klatt_stop):
     rng = np.random.default_rng(0)
     sounds = {vot_ms: klatt_stop(vot_ms, 220).values[0].astype(np.float32) for vot_ms in (15, 70)}
-    tokens = [Token(samples, 300, 560, 399, 402 + vot_ms) for vot_ms, samples in sounds.items()]
+    tokens = [StopClip(samples, 300, 560, 399, 402 + vot_ms) for vot_ms, samples in sounds.items()]
     voice = tokens[0].samples[7000:11000]
     degrade = Degrader(rng, [voice])
     return [degrade(splice(rng, token, tokens, voice)) for token in tokens * 40]

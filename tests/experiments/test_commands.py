@@ -197,3 +197,19 @@ def test_stimuli_are_the_words_at_one_level(made_choice):
 def test_an_experiment_is_never_overwritten(made_choice):
     folder, _ = made_choice
     assert "not empty" in run("experiment", "create", "nativeness", folder, "-o", folder, status=2)
+
+
+def test_two_sessions_under_one_number_keep_both_listeners_answers(create, praat_desktop, tmp_path):
+    folder = tmp_path / "rating"
+    key = create("nativeness", folder)
+    desktop = praat_desktop(folder / "run.praat", 1)
+    desktop.focus("^Pause")
+    save_answers(other := folder / "results" / "listener-1.ResultsMFC", dict.fromkeys(key, 1))
+    before = other.read_bytes()
+    press_buttons(desktop, [0.9, 0.9], folder / "results" / "listener-1-again.ResultsMFC")
+    assert other.read_bytes() == before
+    run("experiment", "score", folder)
+    assert [row["mean"] for row in scores(folder, "listeners", "listener").values()] == [
+        "7.0",
+        "1.0",
+    ]

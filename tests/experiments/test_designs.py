@@ -1,5 +1,6 @@
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
@@ -7,9 +8,11 @@ from praat_capt.errors import CaptError
 from praat_capt.files import read_table
 from praat_capt.intervals import Interval
 from praat_capt.phones.dictionary import in_cmudict
+from praat_capt.pipeline import Take
 from praat_capt.research.experiments import choice, dictation, phrases
-from praat_capt.research.experiments.design import PRACTICE, Take
-from praat_capt.research.experiments.dictation_scores import words_right
+from praat_capt.research.experiments.design import PRACTICE, is_overlapped
+from praat_capt.research.experiments.dictation import words_right
+from praat_capt.speakers import Speaker
 from praat_capt.transcription import Transcription
 
 STORY = """the old ferry left the harbour at dawn with a cargo of apples and two sleepy goats
@@ -19,7 +22,7 @@ VOICED = {"P": "B", "T": "D", "K": "G", "F": "V", "S": "Z", "CH": "JH"}
 
 def take(speaker, text, group=""):
     words = tuple(Interval(n, n + 1, word) for n, word in enumerate(text.split()))
-    return Take(speaker, speaker, group, None, Transcription((), words), ())
+    return Take(None, Transcription((), words), Speaker(speaker, group=group), speaker)
 
 
 def test_the_word_sets_differ_in_vowel_and_coda_voicing_only():
@@ -64,9 +67,9 @@ def test_the_papers_dictation_gives_each_speaker_twice_and_each_phrase_once():
     takes = [take(f"s{n}", text) for n in range(28)] + [take("us", "good day", "Native")]
     design = dictation.design(takes, [*given, ("good", "day")], None, True, 28, random.Random(1))
     for practice, *order in design.orders:
-        assert (practice.role, practice.take.speaker) == (PRACTICE, "us")
+        assert (practice.role, practice.take.speaker.name) == (PRACTICE, "us")
         for half, its_phrases in ((order[:28], given[:28]), (order[28:], given[28:])):
-            assert len({item.take.speaker for item in half}) == 28
+            assert len({item.take.speaker.name for item in half}) == 28
             assert {tuple(item.text.split()) for item in half} == set(its_phrases)
     assert len(Counter(item.name for order in design.orders for item in order[1:])) > 0.9 * 28 * 56
     assert design.notes == []
@@ -76,7 +79,7 @@ def test_with_few_phrases_the_speakers_take_turns():
     takes = [take(f"s{n}", STORY) for n in range(20)]
     design = dictation.design(takes, [], "s0", True, 10, random.Random(0))
     assert all(len({item.text for item in order}) == len(order) for order in design.orders)
-    heard = Counter(item.take.speaker for order in design.orders for item in order[1:])
+    heard = Counter(item.take.speaker.name for order in design.orders for item in order[1:])
     assert len(heard) == 20
     assert max(heard.values()) - min(heard.values()) <= 1
 
@@ -100,7 +103,7 @@ def test_whole_words_count(said, typed, right):
 
 def test_a_span_is_overlapped_only_where_it_shares_time_with_another_speaker():
     others = (Interval(1, 2), Interval(4, 5))
-    spoken = Take("a", "a", "", None, Transcription((), (), other_speech=others), ())
+    spoken = replace(take("a", ""), transcription=Transcription((), (), other_speech=others))
     spans = [(0, 1), (0, 1.1), (2, 4), (1.9, 3), (3, 6), (5, 6)]
-    overlapped = [spoken.is_overlapped(Interval(*span)) for span in spans]
+    overlapped = [is_overlapped(spoken, Interval(*span)) for span in spans]
     assert overlapped == [False, True, False, True, True, False]

@@ -8,9 +8,8 @@ from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.phones import to_ipa
-from praat_capt.research.evaluation.label_tiers import with_labels
 from praat_capt.research.evaluation.labelling import in_terms_of_labels
-from praat_capt.research.evaluation.tokens import Token
+from praat_capt.research.evaluation.tokens import Token, with_labels
 from praat_capt.research.training.export import save_model
 from praat_capt.textgrid import read_grid, write_grid
 
@@ -165,7 +164,7 @@ def test_a_wrong_call_is_explained(corpus, run, arguments, message):
 )
 def test_a_token_takes_the_label_that_lies_on_it(marks, label):
     token = Token("f", "s", Interval(1.0, 1.1), label="old")
-    assert list(with_labels([token], marks)) == [replace(token, label=label)]
+    assert with_labels([token], marks) == [replace(token, label=label)]
 
 
 def test_a_damaged_model_is_not_blamed_on_the_recordings(corpus, run, tmp_path):

@@ -12,7 +12,7 @@ from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
-from praat_capt.research.training.recipes import PAPERS
+from praat_capt.research.training.methods import PAPERS
 from praat_capt.tasks.aspiration.paper_features import time_domain
 from praat_capt.tasks.proficiency.paper_features import FEATURE_SETS
 from praat_capt.tasks.vowels import Vowel
@@ -22,25 +22,25 @@ from praat_capt.transcription import Phone
 RECORDS = {"vowel": "vowels", "aspiration": "stops", "proficiency": "utterances"}
 
 
-def answers(recipe, sound, grid):
-    options = {"only": recipe.task, f"{recipe.task}_model": recipe.name}
-    records = getattr(praat_capt.annotate(sound, grid, **options), RECORDS[recipe.task])
-    return [r.level if recipe.task == "proficiency" else r.predicted for r in records]
+def answers(method, sound, grid):
+    options = {"only": method.task, f"{method.task}_model": method.name}
+    records = getattr(praat_capt.annotate(sound, grid, **options), RECORDS[method.task])
+    return [r.level if method.task == "proficiency" else r.predicted for r in records]
 
 
-@pytest.mark.parametrize("recipe", PAPERS, ids=lambda recipe: recipe.name)
-def test_a_shipped_model_is_its_recipes_and_does_not_hear_loudness(recipe, speech):
-    card = load_model(recipe.task, recipe.name).card
-    assert (card.name, card.features) == (recipe.name, recipe.features)
+@pytest.mark.parametrize("method", PAPERS, ids=lambda method: method.name)
+def test_a_shipped_model_is_its_recipes_and_does_not_hear_loudness(method, speech):
+    card = load_model(method.task, method.name).card
+    assert (card.name, card.features) == (method.name, method.features)
     assert card.training_data and card.licence and card.figures
 
-    found = answers(recipe, speech.sound, speech.textgrid)
+    found = answers(method, speech.sound, speech.textgrid)
     assert set(found) & set(card.labels)
-    assert answers(recipe, speech.sound * 0.25, speech.textgrid) == found
+    assert answers(method, speech.sound * 0.25, speech.textgrid) == found
 
 
 def test_the_papers_models_stay_small():
-    assert sum(model_path(recipe.task, recipe.name).stat().st_size for recipe in PAPERS) < 12e6
+    assert sum(model_path(method.task, method.name).stat().st_size for method in PAPERS) < 12e6
 
 
 def test_the_six_features_of_a_known_stop():

@@ -150,7 +150,7 @@ def test_a_bad_recording_is_reported_and_the_rest_are_learnt(corpus, run, tmp_pa
 
 def test_without_the_train_extra_the_message_names_it(corpus, run, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
-    monkeypatch.delitem(sys.modules, "praat_capt.research.training.recipes", raising=False)
+    monkeypatch.delitem(sys.modules, "praat_capt.research.training.methods", raising=False)
     folder = corpus(["bo"])
     assert "[train]" in run("train", "vowel", folder, "-o", tmp_path / "m.onnx", status=2)
     assert "macro recall" in run("evaluate", "vowel", folder)

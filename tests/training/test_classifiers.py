@@ -9,11 +9,15 @@ from sklearn.neighbors import KernelDensity, KNeighborsClassifier
 
 from praat_capt.inference.card import Card
 from praat_capt.inference.models import Model
-from praat_capt.research.training.classifiers.data import Scaler, TrainingSet
-from praat_capt.research.training.classifiers.exporting import to_onnx
-from praat_capt.research.training.classifiers.neighbours import KernelBayes, NearestNeighbours
-from praat_capt.research.training.classifiers.svm import fit_svm
-from praat_capt.research.training.recipes import PAPERS, find_recipe
+from praat_capt.research.training.classifiers import (
+    KernelBayes,
+    NearestNeighbours,
+    Scaler,
+    TrainingSet,
+    fit_svm,
+)
+from praat_capt.research.training.export import to_onnx
+from praat_capt.research.training.methods import PAPERS, find_method
 
 
 def blobs(labels, count=300, shape=lambda n: (6,), seed=0, shift=1.5):
@@ -94,8 +98,8 @@ def test_naive_bayes_matches_scikit_learns_kernel_densities():
 def test_a_network_learns_and_matches_torch_in_padded_batches(task, name, shape):
     torch.manual_seed(0)
     data, tested = blobs(2, 200, shape, shift=4), blobs(2, 20, shape, seed=1, shift=4)
-    recipe = find_recipe(task, name).with_settings(epochs=8)
-    network = recipe.fit(data, **recipe.settings)
+    method = find_method(task, name).with_settings(epochs=8)
+    network = method.fit(data, **method.settings)
     with torch.no_grad():
         alone = [network(torch.from_numpy(example)[None])[0].numpy() for example in tested.examples]
 
@@ -120,4 +124,4 @@ def test_yes_or_no_features_are_not_stretched():
 
 
 def test_there_is_a_recipe_for_each_of_the_papers_thirteen_models():
-    assert len({recipe.name for recipe in PAPERS}) == 13
+    assert len({method.name for method in PAPERS}) == 13

@@ -1,67 +1,64 @@
-"""One speaker's recordings as tokens, measured and predicted by the code that annotates."""
+"""Each task's records as tokens, measured and predicted by the code that annotates.
+
+A task that names phones, as the vowels' does, needs nothing here. Its records have `target`,
+`heard`, `predicted` and `features`, and `train` adapts its default model.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from praat_capt.batch.takes import Take
+from praat_capt.corrections.marks import marked
 from praat_capt.intervals import Interval
-from praat_capt.research.evaluation.tokens import Token
+from praat_capt.pipeline import Take, measure_takes
+from praat_capt.research.evaluation.tokens import Token, with_labels
 from praat_capt.settings import Settings
-from praat_capt.tasks import aspiration, proficiency, vowels
 from praat_capt.tasks.aspiration.expectation import expected
 from praat_capt.tasks.proficiency import Utterance, fluency
+from praat_capt.tasks.table import ASPIRATION, PROFICIENCY, TASKS, VOWEL, Task
 
 VOICELESS = ("P", "T", "K")
 
-_BARK_DIFFERENCES = ("f1_f0_bark", "f2_f1_bark", "f3_f2_bark", "f4_f2_bark", "f4_f3_bark")
+_PLOTTED = {VOWEL.name: ("f1_f0_bark", "f2_f1_bark", "f3_f2_bark", "f4_f2_bark", "f4_f3_bark")}
+
+
+def has_levels(task: str) -> bool:
+    """Whether it rates stretches of speech, where the others label phones."""
+    return TASKS[task].phone_kind is None
 
 
 def tokens_of(takes: Sequence[Take], settings: Settings) -> list[list[Token]]:
-    """Each take's tokens for the one task of `settings.only`.
+    """Each of one speaker's takes' tokens, for the one task of `settings.only`.
 
-    A vowel or a stop is labelled by its `capt-` interval, or else with what the speaker meant.
+    A token is labelled by its `capt-` interval, or else with what the speaker meant.
     """
-    (task,) = settings.only
-    if task == "vowel":
-        return _vowels(takes, settings)
-    if task == "aspiration":
-        return [list(_stops(take, settings)) for take in takes]
-    return _utterances(takes, settings)
+    task = TASKS[settings.only[0]]
+    if task is PROFICIENCY:
+        return _utterances(takes, settings)
+    measured = measure_takes(takes, settings)
+    return [list(_stops(t, settings) if task is ASPIRATION else _phones(t, task)) for t in measured]
 
 
-def _vowels(takes: Sequence[Take], settings: Settings) -> list[list[Token]]:
-    measured = [
-        (take.recording, vowels.measure(take.recording, take.transcription, settings))
-        for take in takes
-    ]
-    results = vowels.finish(measured, settings, takes[0].sex)
-    return [
-        [_vowel(take, vowel) for vowel in result.vowels]
-        for take, result in zip(takes, results, strict=True)
-    ]
-
-
-def _vowel(take: Take, vowel: vowels.Vowel) -> Token:
-    return Token(
-        take.file,
-        take.speaker,
-        Interval(vowel.start, vowel.end),
-        vowel.target or "",
-        (vowel.heard if vowel.edited else vowel.target) or "",
-        examples=() if vowel.features is None else (vowel.features,),
-        measures={name: getattr(vowel, name) for name in _BARK_DIFFERENCES},
-        predicted=vowel.predicted,
-        corrected=vowel.edited,
-    )
+def _phones(take: Take, task: Task) -> Iterator[Token]:
+    for record in getattr(take.results[task.name], task.table):
+        yield Token(
+            take.file,
+            take.speaker.name,
+            Interval(record.start, record.end),
+            record.target or "",
+            (record.heard if record.edited else record.target) or "",
+            examples=() if record.features is None else (record.features,),
+            measures={name: getattr(record, name) for name in _PLOTTED.get(task.name, ())},
+            predicted=record.predicted,
+            corrected=record.edited,
+        )
 
 
 def _stops(take: Take, settings: Settings) -> Iterator[Token]:
     """A stop that could not be measured is a token too, so that it counts as wrong."""
-    said = take.transcription
-    stops = aspiration.measure(take.recording, said, settings).stops
-    measured = {(stop.start, stop.end): stop for stop in stops}
+    said, _ = marked(take.transcription, ASPIRATION, take.history(ASPIRATION.tier))
+    measured = {(stop.start, stop.end): stop for stop in take.results[ASPIRATION.name].stops}
     for n, phone in enumerate(said.phones):
-        if phone.kind != "stop":
+        if phone.kind != ASPIRATION.phone_kind:
             continue
         label = phone.target
         if settings.english:
@@ -69,7 +66,7 @@ def _stops(take: Take, settings: Settings) -> Iterator[Token]:
             label = (is_certain and expected(said, n)) or ""
         label = phone.mark.label.strip() if phone.mark else label
         span, corrected = Interval(phone.start, phone.end), phone.mark is not None
-        token = Token(take.file, take.speaker, span, phone.target, label, corrected=corrected)
+        token = Token(take.file, take.speaker.name, span, phone.target, label, corrected=corrected)
         if stop := measured.get((phone.start, phone.end)):
             token = replace(
                 token,
@@ -83,11 +80,8 @@ def _stops(take: Take, settings: Settings) -> Iterator[Token]:
 
 def _utterances(takes: Sequence[Take], settings: Settings) -> list[list[Token]]:
     # Without the marks, which would take the place of the model's answers.
-    said = (replace(take.transcription, utterance_marks=None) for take in takes)
-    results = [
-        proficiency.measure(take.recording, speech, settings)
-        for take, speech in zip(takes, said, strict=True)
-    ]
+    unmarked = measure_takes([replace(take, histories={}) for take in takes], settings)
+    results = [take.results[PROFICIENCY.name] for take in unmarked]
     timing = fluency.pool(result.timing for result in results)
     words = timing.sums.words
     # Per word, since speakers who read different texts cannot be ranked by their totals.
@@ -97,13 +91,16 @@ def _utterances(takes: Sequence[Take], settings: Settings) -> list[list[Token]]:
         "wpm": timing.wpm,
     }
     return [
-        [replace(_utterance(take, item), measures=measures) for item in result.utterances]
+        with_labels(
+            [replace(_utterance(take, item), measures=measures) for item in result.utterances],
+            take.history(PROFICIENCY.tier).marks,
+        )
         for take, result in zip(takes, results, strict=True)
     ]
 
 
 def _utterance(take: Take, utterance: Utterance) -> Token:
-    token = Token(take.file, take.speaker, Interval(utterance.start, utterance.end))
+    token = Token(take.file, take.speaker.name, Interval(utterance.start, utterance.end))
     if utterance.features is not None:
         return replace(token, examples=tuple(utterance.features))
     if utterance.band:

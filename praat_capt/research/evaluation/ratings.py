@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from praat_capt.errors import CaptError, UsageError
-from praat_capt.files import SOUND_SUFFIXES, Row, read_table
+from praat_capt.files import SOUND_SUFFIXES, Row
+from praat_capt.research.evaluation.answer_files import csv_rows
 from praat_capt.research.evaluation.tokens import Token
 
 Cells = Sequence[tuple[Hashable, float | str] | None]
@@ -33,7 +34,7 @@ class Ratings:
     @classmethod
     def read(cls, path: Path) -> "Ratings":
         try:
-            rows = _rows(path)
+            rows = csv_rows(path, ("file", "speaker"))
         except CaptError as error:
             raise UsageError(str(error)) from None
         columns = tuple(name for row in rows[:1] for name in row if name not in _NOT_RATINGS)
@@ -104,13 +105,6 @@ def number(text: str) -> float | None:
     except ValueError:
         return None
     return value if math.isfinite(value) else None
-
-
-def _rows(path: Path) -> list[Row]:
-    try:
-        return read_table(path, ["file"])
-    except CaptError:
-        return read_table(path, ["speaker"])
 
 
 def _key(name: str) -> str:

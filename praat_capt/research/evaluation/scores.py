@@ -9,7 +9,7 @@ import numpy as np
 
 from praat_capt.research.evaluation import metrics
 from praat_capt.research.evaluation.metrics import Estimate, bootstrap
-from praat_capt.research.evaluation.tables import Cell, Table
+from praat_capt.research.evaluation.tables import Cell, StudyTable
 from praat_capt.research.evaluation.tokens import Token, grouped
 
 Runs = Sequence[Sequence[Token]]
@@ -53,10 +53,10 @@ def described(tokens: Sequence[Token], levels: bool) -> dict[str, str]:
     }
 
 
-def summary(runs_of: Mapping[str, Runs], levels: bool) -> Table:
+def summary(runs_of: Mapping[str, Runs], levels: bool) -> StudyTable:
     rows: list[list[Cell]] = []
     for model, runs in runs_of.items():
-        tokens = _pooled(runs)
+        tokens = pooled(runs)
         counts = [len(tokens), sum(token.predicted is None for token in tokens)]
         counts.append(len({token.speaker for token in tokens}))
         for name, (estimate, constant) in figures(tokens, levels).items():
@@ -65,12 +65,12 @@ def summary(runs_of: Mapping[str, Runs], levels: bool) -> Table:
             )
     columns = ["value", "low", "high", "best_constant", "tokens", "skipped", "speakers"]
     title = "Scores, with 95% intervals over speakers. A skipped token counts as wrong."
-    return Table("summary", title, ["model", "measure", *columns], rows)
+    return StudyTable("summary", title, ["model", "measure", *columns], rows)
 
 
-def details(runs_of: Mapping[str, Runs]) -> Iterator[Table]:
+def details(runs_of: Mapping[str, Runs]) -> Iterator[StudyTable]:
     """The tables below the summary that have anything in them."""
-    tokens_of = {model: _pooled(runs) for model, runs in runs_of.items()}
+    tokens_of = {model: pooled(runs) for model, runs in runs_of.items()}
     classified = {m: ts for m, ts in tokens_of.items() if not any(t.gives_total for t in ts)}
     tables = [
         _spread({model: runs for model, runs in runs_of.items() if model in classified}),
@@ -82,7 +82,7 @@ def details(runs_of: Mapping[str, Runs]) -> Iterator[Table]:
     return (table for table in tables if table.rows)
 
 
-def predictions(runs_of: Mapping[str, Runs]) -> Table:
+def predictions(runs_of: Mapping[str, Runs]) -> StudyTable:
     columns = "file speaker model run start end phone label predicted rating score".split()  # noqa: SIM905
     rows: list[list[Cell]] = [
         [t.file, t.speaker, model, n, t.span.start, t.span.end, *_answer(t)]
@@ -90,7 +90,7 @@ def predictions(runs_of: Mapping[str, Runs]) -> Table:
         for n, run in enumerate(runs, 1)
         for t in run
     ]
-    return Table("predictions", "Every answer", columns, rows)
+    return StudyTable("predictions", "Every answer", columns, rows)
 
 
 def _answer(token: Token) -> tuple[Cell, ...]:
@@ -115,7 +115,7 @@ def _means(tokens: Sequence[Token]) -> list[float]:
     return [statistics.fmean(values) if values else math.nan for values in known]
 
 
-def _spread(runs_of: Mapping[str, Runs]) -> Table:
+def _spread(runs_of: Mapping[str, Runs]) -> StudyTable:
     rows: list[list[Cell]] = []
     for model, runs in runs_of.items():
         if len(runs) > 1:
@@ -124,20 +124,22 @@ def _spread(runs_of: Mapping[str, Runs]) -> Table:
             spread = statistics.stdev(scores), min(scores), max(scores)
             rows.append([model, len(runs), mean.value, mean.low, mean.high, *spread])
     columns = ["model", "runs", "mean", "low", "high", "sd", "worst", "best"]
-    return Table("runs", "Accuracy over folds and repeats, with a 95% t interval", columns, rows)
+    return StudyTable(
+        "runs", "Accuracy over folds and repeats, with a 95% t interval", columns, rows
+    )
 
 
-def _per_class(tokens_of: Mapping[str, Sequence[Token]]) -> Table:
+def _per_class(tokens_of: Mapping[str, Sequence[Token]]) -> StudyTable:
     rows: list[list[Cell]] = []
     for model, tokens in tokens_of.items():
         truth = [token.label for token in tokens]
         scores = metrics.class_scores(truth, [token.predicted for token in tokens])
         rows += ([model, label, truth.count(label), *row] for label, row in scores.items())
     columns = ["model", "label", "tokens", "precision", "recall", "f1"]
-    return Table("classes", "By label", columns, rows)
+    return StudyTable("classes", "By label", columns, rows)
 
 
-def _confusions(tokens_of: Mapping[str, Sequence[Token]]) -> Table:
+def _confusions(tokens_of: Mapping[str, Sequence[Token]]) -> StudyTable:
     counts = Counter(
         (model, token.label, token.predicted or _SKIPPED)
         for model, tokens in tokens_of.items()
@@ -150,10 +152,12 @@ def _confusions(tokens_of: Mapping[str, Sequence[Token]]) -> Table:
         for label in sorted({token.label for token in tokens})
     ]
     title = "Confusions: a row is the true label, and a column is the answer"
-    return Table("confusions", title, ["model", "true label", *answers], rows)
+    return StudyTable("confusions", title, ["model", "true label", *answers], rows)
 
 
-def _per(name: str, tokens_of: Mapping[str, Sequence[Token]], key: Callable[[Token], str]) -> Table:
+def _per(
+    name: str, tokens_of: Mapping[str, Sequence[Token]], key: Callable[[Token], str]
+) -> StudyTable:
     rated = any(token.rating is not None for tokens in tokens_of.values() for token in tokens)
     rows: list[list[Cell]] = [
         [model, kind, len(own), _accuracy(own), *(_means(own) if rated else [])]
@@ -162,7 +166,7 @@ def _per(name: str, tokens_of: Mapping[str, Sequence[Token]], key: Callable[[Tok
         if kind
     ]
     columns = ["model", name, "tokens", "accuracy", *(["rating", "score"] if rated else [])]
-    return Table(f"by_{name}", f"By {name}", columns, rows)
+    return StudyTable(f"by_{name}", f"By {name}", columns, rows)
 
 
 def _accuracy(tokens: Sequence[Token]) -> float:
@@ -171,5 +175,5 @@ def _accuracy(tokens: Sequence[Token]) -> float:
     return metrics.accuracy([t.label for t in tokens], [t.predicted for t in tokens])
 
 
-def _pooled(runs: Runs) -> list[Token]:
+def pooled(runs: Runs) -> list[Token]:
     return [token for run in runs for token in run]

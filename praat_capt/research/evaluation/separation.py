@@ -10,9 +10,11 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 from praat_capt.acoustics.scales import CRITICAL_BARK
-from praat_capt.research.evaluation.tables import Cell, Table
+from praat_capt.research.evaluation.measuring import has_levels
+from praat_capt.research.evaluation.tables import Cell, StudyTable
 from praat_capt.research.evaluation.tokens import Token
 from praat_capt.tasks.aspiration.paper_features import TIME_DOMAIN_NAMES
+from praat_capt.tasks.table import ASPIRATION
 
 Groups = Mapping[str, Mapping[str, np.ndarray]]
 """Each feature's values, by label."""
@@ -22,10 +24,10 @@ _CONFIDENCE = 0.99  # as in Vicario (2020)
 
 def observations(task: str, tokens: Sequence[Token]) -> list[Token]:
     """Each independent observation once, with the features that its paper plots as its measures."""
-    if task == "proficiency":
+    if has_levels(task):
         return list({(token.speaker, token.label): token for token in tokens}.values())
     once = list({(token.file, token.speaker, token.span): token for token in tokens}.values())
-    if task == "vowel":
+    if task != ASPIRATION.name:
         return once
     return [
         replace(t, measures={**dict(zip(TIME_DOMAIN_NAMES, example, strict=True)), **t.measures})
@@ -46,7 +48,7 @@ def by_label(tokens: Sequence[Token]) -> Groups:
     return groups
 
 
-def anova(groups: Groups) -> Table:
+def anova(groups: Groups) -> StudyTable:
     rows: list[list[Cell]] = []
     for feature, own in groups.items():
         test = stats.f_oneway(*own.values())
@@ -54,10 +56,10 @@ def anova(groups: Groups) -> Table:
         explained = test.statistic * between / (test.statistic * between + within)
         rows.append([feature, between, within, *map(float, (*test, explained))])
     columns = ["feature", "df_labels", "df_tokens", "f", "p", "eta_squared"]
-    return Table("anova", "One-way ANOVA of each feature by label", columns, rows)
+    return StudyTable("anova", "One-way ANOVA of each feature by label", columns, rows)
 
 
-def tukey(groups: Groups) -> Table:
+def tukey(groups: Groups) -> StudyTable:
     rows: list[list[Cell]] = []
     for feature, own in groups.items():
         test = stats.tukey_hsd(*own.values())
@@ -67,7 +69,7 @@ def tukey(groups: Groups) -> Table:
                 [feature, first, second, difference, p, "yes" if p < 1 - _CONFIDENCE else "no"]
             )
     columns = ["feature", "first", "second", "difference", "p", "distinct"]
-    return Table(
+    return StudyTable(
         "tukey", f"Tukey's test of each pair of labels, at {_CONFIDENCE:.0%}", columns, rows
     )
 

@@ -1,5 +1,6 @@
 """One shape for a labelled vowel, stop or utterance, whether it trains a model or tests one."""
 
+import bisect
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from praat_capt.files import composed
 from praat_capt.intervals import Interval
 
 T = TypeVar("T")
@@ -38,6 +40,18 @@ class Token:
         """With a classifier's answer, and without the features that it no longer needs."""
         score = float(predicted) if predicted and predicted.isdecimal() else None
         return replace(self, examples=(), predicted=predicted, score=score)
+
+
+def with_labels(tokens: Sequence[Token], marks: Sequence[Interval]) -> list[Token]:
+    """Each token takes the mark that it shares most time with: at least half of either's."""
+
+    def label(span: Interval) -> str:
+        first = bisect.bisect(marks, span.start, key=lambda mark: mark.end)
+        near = marks[first : bisect.bisect(marks, span.end, key=lambda mark: mark.start)]
+        best = max(filter(span.mostly_overlaps, near), key=span.shared_s, default=None)
+        return composed(best.label.strip()) if best else ""
+
+    return [replace(token, label=label(token.span), corrected=False) for token in tokens]
 
 
 def grouped(items: Iterable[T], key: Callable[[T], str]) -> dict[str, list[T]]:

@@ -4,32 +4,47 @@ import difflib
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from praat_capt.errors import CaptError, UsageError
 from praat_capt.files import read_table
-from praat_capt.intervals import Interval
+from praat_capt.inference.catalogue import shipped_names
+from praat_capt.intervals import Interval, inside
+from praat_capt.pipeline import Take, check
+from praat_capt.research.evaluation import agreement
+from praat_capt.research.evaluation.measuring import tokens_of
+from praat_capt.research.evaluation.tables import Cell, StudyTable
+from praat_capt.research.evaluation.tokens import Token
 from praat_capt.research.experiments.design import (
     FILLER,
+    TEST,
+    Answer,
     Design,
-    LabelledVowel,
+    Scoring,
     Screen,
     Stimulus,
-    Take,
+    by_column,
+    every_answer,
+    is_overlapped,
     shuffled_orders,
+    speaker_scores,
 )
+from praat_capt.research.experiments.folder import KEY
 from praat_capt.research.experiments.words import plain, vowel_named
+from praat_capt.settings import DEFAULT_MODEL, Settings
+from praat_capt.tasks.table import VOWEL
 
 WORD_SETS = Path(__file__).with_name("word_sets.csv")
-MODEL_COLUMN = "model:"
 
+_MODEL_COLUMN = "model:"
 _WORDS = 12
 _REPETITIONS = 2
 _SHORTEST_S = 0.15
 """A word that was said faster cannot be told once it is cut out."""
+_VOWEL_COLUMNS = ("target", "true", "choice")
 _SET_COLUMNS = [f"{name}_{side}" for side in "ab" for name in ("vowel", "voiceless", "voiced")]
-_SCREEN = Screen(
+SCREEN = Screen(
     instruction="You will hear one word at a time.\nClick that word, or type its number.",
     question="Which word did you hear?",
     buttons=4,
@@ -43,28 +58,56 @@ WordSet = Mapping[str, str]
 
 
 @dataclass(frozen=True)
-class _Token:
+class Monosyllable:
     take: Take
     span: Interval
-    vowel: LabelledVowel
+    vowel: Token
+    """As the first model hears it."""
+    predictions: Mapping[str, str]
+    """By the model's name."""
 
     @property
     def word(self) -> str:
         return plain(self.span.label)
 
 
+def vowel_models(names: Sequence[str], settings: Settings) -> dict[str, Settings]:
+    """The settings for each model, by its name: by default the shipped ones, `capt` first."""
+    shipped = [DEFAULT_MODEL, *(shipped_names(VOWEL.name) if settings.english else ())]
+    models = {n: settings.with_options(only=VOWEL.name, vowel_model=n) for n in names or shipped}
+    for chosen in models.values():
+        check(chosen)
+    by_stem = {Path(name).stem: chosen for name, chosen in models.items()}
+    return by_stem if len(by_stem) == len(models) else models
+
+
+def monosyllables(takes: Sequence[Take], models: Mapping[str, Settings]) -> Iterator[Monosyllable]:
+    """One speaker's words of one vowel that are clear enough to cut out."""
+    by_model = [tokens_of(takes, settings) for settings in models.values()]
+    for take, first, *others in zip(takes, *by_model, strict=True):
+        take, spans = replace(take, recording=take.recording.released()), [t.span for t in first]
+        answers = dict(zip(spans, zip(first, *others, strict=True), strict=True))
+        for word in take.transcription.words:
+            found = inside(spans, word)
+            clear = word.duration >= _SHORTEST_S and plain(word.label)
+            if len(found) == 1 and clear and not is_overlapped(take, word):
+                heard = zip(models, answers[found[0]], strict=True)
+                predictions = {name: token.predicted for name, token in heard if token.predicted}
+                yield Monosyllable(take, word, answers[found[0]][0], predictions)
+
+
 def design(
-    takes: Sequence[Take],
+    said: Sequence[Monosyllable],
     sets: Mapping[str, WordSet],
     words: Sequence[str],
     listeners: int,
     rng: random.Random,
 ) -> Design:
     """Two tokens per speaker of each target word, and as many fillers."""
-    tokens = _first_repetitions(takes)
+    tokens = _first_repetitions(said)
     usable = [token for token in tokens if token.word in sets]
     if not words:  # a reduced "but" or "had" would test another vowel than its buttons'
-        usable = [t for t in usable if t.vowel.target == _vowel_of(t.word, sets[t.word])]
+        usable = [t for t in usable if t.vowel.phone == _vowel_of(t.word, sets[t.word])]
     targets = [plain(word) for word in words] or _most_shared(usable)[:_WORDS]
     _check_targets(targets, {token.word for token in usable}, sets)
     tests = [_test(token, sets[token.word], rng) for token in usable if token.word in targets]
@@ -73,7 +116,7 @@ def design(
     notes = [f"The target words are {', '.join(targets)}."]
     if len(fillers) < len(tests):
         notes.append(f"The recordings have only {len(fillers)} other short words for fillers.")
-    return Design("choice", shuffled_orders(tests + fillers, listeners, rng), _SCREEN, notes)
+    return Design("choice", shuffled_orders(tests + fillers, listeners, rng), SCREEN, notes)
 
 
 def read_word_sets(path: Path, english: bool = True) -> dict[str, WordSet]:
@@ -96,35 +139,21 @@ def read_word_sets(path: Path, english: bool = True) -> dict[str, WordSet]:
     return sets
 
 
-def _first_repetitions(takes: Sequence[Take]) -> list[_Token]:
+def _first_repetitions(tokens: Sequence[Monosyllable]) -> list[Monosyllable]:
     seen: Counter[tuple[str, str]] = Counter()
     kept = []
-    for take in takes:
-        for token in _monosyllables(take):
-            seen[take.speaker, token.word] += 1
-            if seen[take.speaker, token.word] <= _REPETITIONS:
-                kept.append(token)
+    for token in tokens:
+        seen[token.take.speaker.name, token.word] += 1
+        if seen[token.take.speaker.name, token.word] <= _REPETITIONS:
+            kept.append(token)
     return kept
 
 
-def _monosyllables(take: Take) -> Iterator[_Token]:
-    vowels = iter(take.vowels)
-    vowel = next(vowels, None)
-    for word in take.words:
-        inside = []
-        while vowel and vowel.middle < word.end:
-            inside += [vowel] if vowel.middle >= word.start else []
-            vowel = next(vowels, None)
-        clear = word.duration >= _SHORTEST_S and plain(word.label)
-        if len(inside) == 1 and clear and not take.is_overlapped(word):
-            yield _Token(take, word, inside[0])
-
-
-def _most_shared(tokens: Sequence[_Token]) -> list[str]:
+def _most_shared(tokens: Sequence[Monosyllable]) -> list[str]:
     """The words that the most speakers said come first, and among them the most slowly said."""
     speakers, seconds = defaultdict(set), defaultdict(list)
     for token in tokens:
-        speakers[token.word].add(token.take.speaker)
+        speakers[token.word].add(token.take.speaker.name)
         seconds[token.word].append(token.span.duration)
     return sorted(speakers, key=lambda word: (-len(speakers[word]), -min(seconds[word])))
 
@@ -146,20 +175,21 @@ def _vowel_of(word: str, word_set: WordSet) -> str:
     return next(vowel for spelling, vowel in word_set.items() if plain(spelling) == word)
 
 
-def _test(token: _Token, word_set: WordSet, rng: random.Random) -> Stimulus:
-    choices = tuple(rng.sample(list(word_set), 4))
+def _test(token: Monosyllable, word_set: WordSet, rng: random.Random) -> Stimulus:
+    """The true vowel is the `capt-vowel` tier's, or else the first model's answer."""
+    choices, vowel = tuple(rng.sample(list(word_set), 4)), token.vowel
     details = {
         "target": _vowel_of(token.word, word_set),
-        "true": token.vowel.true,
-        "corrected": str(token.vowel.corrected).upper(),
+        "true": vowel.label if vowel.corrected else vowel.predicted or vowel.phone,
+        "corrected": str(vowel.corrected and vowel.label != vowel.predicted).upper(),
         **{f"vowel_{button}": word_set[word] for button, word in enumerate(choices, 1)},
-        **{MODEL_COLUMN + name: vowel for name, vowel in token.vowel.predictions.items()},
+        **{_MODEL_COLUMN + name: heard for name, heard in token.predictions.items()},
     }
     return Stimulus([(token.take, token.span)], choices=choices, details=details)
 
 
 def _fillers(
-    tokens: Sequence[_Token], sets: Mapping[str, WordSet], count: int, rng: random.Random
+    tokens: Sequence[Monosyllable], sets: Mapping[str, WordSet], count: int, rng: random.Random
 ) -> list[Stimulus]:
     """A filler without a set of its own is offered with the three words spelt most like it."""
     words = _most_shared(tokens)
@@ -171,3 +201,123 @@ def _fillers(
         shuffled = tuple(rng.sample(list(choices), 4))
         fillers.append(Stimulus([(token.take, token.span)], FILLER, shuffled))
     return fillers
+
+
+def score(answers: Sequence[Answer], english: bool) -> Scoring:
+    """The thesis's tables, of the vowel really said (true), meant (target) and picked (choice)."""
+    trials = [_trial(answer, english) for answer in answers if answer["role"] == TEST]
+    if not trials:
+        raise CaptError("Only fillers were answered. Have a listener finish the experiment.")
+    stimuli = _stimuli(trials)
+    title = "Percent of each speaker's words that were identified"
+    tables = [
+        _accuracy(trials),
+        _by_vowel(trials),
+        agreement.confusions(_pairs(trials, "target", "choice"), "target", "choice"),
+        agreement.chi_square((t["group"], t["choice"] == t["target"]) for t in trials),
+        _models(trials),
+        speaker_scores(trials, title, "intelligibility", _percent_identified),
+        every_answer(trials, "file", "speaker", "group", "text", "response", *_VOWEL_COLUMNS),
+    ]
+    corrected = sum(trial.get("corrected", "").upper() == "TRUE" for trial in stimuli)
+    note = (
+        f"{corrected} of the {len(stimuli)} true vowels were corrected in a capt-vowel tier. "
+        f"Unless a person checked them there or in {KEY}, the rest are the first model's answers."
+    )
+    return tables, [note]
+
+
+def _trial(answer: Answer, english: bool) -> Answer:
+    """With the chosen word as its `response`, and that word's vowel as `choice`."""
+    word, vowel = (f"{name}_{answer['response']}" for name in ("button", "vowel"))
+    if missing := {"target", "true", word, vowel} - set(answer):
+        raise CaptError(f"{KEY} has lost its column {min(missing)}. Put it back.")
+    true = vowel_named(answer["true"], english)
+    return {**answer, "true": true, "response": answer[word], "choice": answer[vowel]}
+
+
+def _stimuli(trials: Sequence[Answer]) -> list[Answer]:
+    """One trial of each stimulus, for what does not depend on the listeners."""
+    return list({trial["stimulus"]: trial for trial in trials}.values())
+
+
+def _pairs(trials: Sequence[Answer], first: str, second: str) -> list[agreement.Pair]:
+    """A model that skipped a vowel is wrong about it."""
+    return [(trial[first], trial[second]) for trial in trials if trial[first]]
+
+
+def _share(trials: Sequence[Answer], first: str, second: str) -> float:
+    return agreement.share_agreeing(_pairs(trials, first, second))
+
+
+def _kappa(trials: Sequence[Answer], first: str, second: str) -> float:
+    return agreement.cohen_kappa(_pairs(trials, first, second)).value
+
+
+def _by_group(trials: Sequence[Answer]) -> Iterator[tuple[str, Sequence[Answer]]]:
+    yield "all", trials
+    groups = by_column(trials, "group")
+    yield from ((name, groups[name]) for name in sorted(groups) if name)
+
+
+def _accuracy(trials: Sequence[Answer]) -> StudyTable:
+    rows: list[list[Cell]] = [
+        [
+            group,
+            len(own),
+            _share(_stimuli(own), "true", "target"),
+            _share(own, "true", "choice"),
+            _share(own, "target", "choice"),
+            _kappa(own, "true", "choice"),
+            _between_listeners(own),
+        ]
+        for group, own in _by_group(trials)
+    ]
+    columns = ["group", "answers", "true_target", "true_choice", "choice_target"]
+    columns += ["kappa_true_choice", "fleiss_kappa"]
+    return StudyTable("accuracy", "How often the vowels match", columns, rows)
+
+
+def _between_listeners(trials: Sequence[Answer]) -> float:
+    listeners = len({trial["listener"] for trial in trials})
+    by_stimulus = by_column(trials, "stimulus").values()
+    return agreement.fleiss_kappa(
+        [[trial["choice"] for trial in own] for own in by_stimulus if len(own) == listeners]
+    )
+
+
+def _by_vowel(trials: Sequence[Answer]) -> StudyTable:
+    rows: list[list[Cell]] = [
+        [
+            target,
+            group,
+            len(own),
+            _share(_stimuli(own), "true", "target"),
+            _share(own, "target", "choice"),
+        ]
+        for target, said in sorted(by_column(trials, "target").items())
+        for group, own in _by_group(said)
+    ]
+    columns = ["target", "group", "answers", "true_target", "choice_target"]
+    return StudyTable("vowels", "By target vowel", columns, rows)
+
+
+def _models(trials: Sequence[Answer]) -> StudyTable:
+    rows: list[list[Cell]] = [
+        [
+            column.removeprefix(_MODEL_COLUMN),
+            group,
+            _share(_stimuli(own), "true", column),
+            _share(_stimuli(own), "target", column),
+            _kappa(own, "choice", column),
+        ]
+        for column in trials[0]
+        if column.startswith(_MODEL_COLUMN)
+        for group, own in _by_group(trials)
+    ]
+    columns = ["model", "group", "model_true", "model_target", "kappa_model_choice"]
+    return StudyTable("models", "The models against the vowels and the listeners", columns, rows)
+
+
+def _percent_identified(trials: Sequence[Answer]) -> float:
+    return 100 * sum(plain(t["response"]) == plain(t["text"]) for t in trials) / len(trials)

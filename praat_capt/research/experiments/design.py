@@ -1,50 +1,22 @@
-"""What an experiment is made from, and what it consists of."""
+"""What the three experiments share: their stimuli, and their listeners' answers."""
 
 import bisect
-import hashlib
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from praat_capt.files import hash_of
 from praat_capt.intervals import Interval
-from praat_capt.recording import Recording
+from praat_capt.pipeline import Take
+from praat_capt.research.evaluation.tables import Cell, StudyTable
 from praat_capt.research.evaluation.tokens import grouped
-from praat_capt.transcription import Transcription
 
 TEST, FILLER, PRACTICE = "test", "filler", "practice"
 
-
-@dataclass(frozen=True)
-class LabelledVowel(Interval):
-    target: str = ""
-    true: str = ""
-    """What was really said, by the `capt-vowel` tier."""
-    corrected: bool = False
-    """The tier differs from the first model."""
-    predictions: Mapping[str, str] = field(default_factory=dict)
-    """By the model's name."""
-
-
-@dataclass(frozen=True)
-class Take:
-    """One speaker in one recording."""
-
-    file: str
-    speaker: str
-    group: str
-    recording: Recording
-    transcription: Transcription
-    utterances: Sequence[Interval]
-    vowels: Sequence[LabelledVowel] = ()
-
-    @property
-    def words(self) -> Sequence[Interval]:
-        return self.transcription.words
-
-    def is_overlapped(self, span: Interval) -> bool:
-        others = self.transcription.other_speech
-        first = bisect.bisect(others, span.start, key=lambda other: other.end)
-        return first < len(others) and span.shared_s(others[first]) > 0
+Answer = Mapping[str, str]
+"""A stimulus's row of the key, with the `listener` and their `response`."""
+Scoring = tuple[list[StudyTable], list[str]]
+"""The tables, and what the researcher should know about them."""
 
 
 @dataclass(frozen=True)
@@ -69,10 +41,8 @@ class Stimulus:
     @property
     def name(self) -> str:
         """It tells the listener nothing, and fits the answers to no other stimulus or buttons."""
-        spans = [(take.file, take.speaker, round(span.start, 3)) for take, span in self.parts]
-        return (
-            "s" + hashlib.sha256(repr((spans, self.text, self.choices)).encode()).hexdigest()[:10]
-        )
+        spans = [(take.file, take.speaker.name, round(span.start, 3)) for take, span in self.parts]
+        return "s" + hash_of(repr((spans, self.text, self.choices)).encode())[:10]
 
 
 @dataclass(frozen=True)
@@ -104,4 +74,29 @@ def shuffled_orders(
 
 
 def by_speaker(takes: Sequence[Take]) -> dict[str, list[Take]]:
-    return grouped(takes, lambda take: take.speaker)
+    return grouped(takes, lambda take: take.speaker.name)
+
+
+def is_overlapped(take: Take, span: Interval) -> bool:
+    others = take.transcription.other_speech
+    first = bisect.bisect(others, span.start, key=lambda other: other.end)
+    return first < len(others) and span.shared_s(others[first]) > 0
+
+
+def by_column(answers: Sequence[Answer], column: str) -> dict[str, list[Answer]]:
+    return grouped(answers, lambda answer: answer[column])
+
+
+def every_answer(answers: Sequence[Answer], *columns: str) -> StudyTable:
+    columns = ("listener", "stimulus", *columns)
+    return StudyTable(
+        "answers", "Every answer", columns, [[a[c] for c in columns] for a in answers]
+    )
+
+
+def speaker_scores(
+    answers: Sequence[Answer], title: str, column: str, score: Callable[[list[Answer]], Cell]
+) -> StudyTable:
+    """The table that `train --labels` takes."""
+    rows = [(name, score(own)) for name, own in sorted(by_column(answers, "speaker").items())]
+    return StudyTable("speakers", title, ["speaker", column], rows)

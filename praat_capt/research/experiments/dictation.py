@@ -1,16 +1,37 @@
 """Kobayashi and Wilson's dictation: each phrase from one speaker only, and each speaker twice."""
 
+import contextlib
 import random
+import string
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from praat_capt.alignment.text import tokenise
 from praat_capt.errors import CaptError, UsageError
+from praat_capt.phones.dictionary import in_cmudict
+from praat_capt.pipeline import Take, measure_takes
+from praat_capt.research.evaluation.tables import StudyTable
 from praat_capt.research.experiments import phrases
-from praat_capt.research.experiments.design import PRACTICE, Design, Stimulus, Take, by_speaker
+from praat_capt.research.experiments.design import (
+    PRACTICE,
+    Answer,
+    Design,
+    Scoring,
+    Stimulus,
+    by_column,
+    by_speaker,
+    every_answer,
+    speaker_scores,
+)
 from praat_capt.research.experiments.phrases import Phrase
-from praat_capt.research.experiments.takes import total_score
+from praat_capt.research.experiments.words import plain_words
+from praat_capt.settings import Settings
+from praat_capt.tasks import proficiency
+from praat_capt.tasks.table import PROFICIENCY
 
+SCREEN = None
+"""The listeners type."""
 _NATIVE_GROUPS = ("native", "natives", "l1")
 _PRACTICE_WORDS = 4
 _SCORED_TAKES = 3
@@ -33,7 +54,7 @@ def design(
             "The recordings have fewer than two phrases to dictate. "
             "Check that they have transcripts or word tiers, and that any --phrases are in them."
         )
-    native, notes = _practice_speaker([t for t in takes if t.speaker in said], native, english)
+    native, notes = _practice_speaker([t for t in takes if t.speaker.name in said], native, english)
     practised = min(said[native], key=lambda phrase: abs(len(phrase) - _PRACTICE_WORDS))
     practice = replace(said[native][practised], role=PRACTICE)
     said = {
@@ -43,7 +64,7 @@ def design(
     speakers_heard: Counter[str] = Counter()
     played: Counter[tuple[str, Phrase]] = Counter()
     orders = [[practice, *_order(said, speakers_heard, played, rng)] for _ in range(listeners)]
-    if unheard := sorted({take.speaker for take in takes} - {native, *speakers_heard}):
+    if unheard := sorted({take.speaker.name for take in takes} - {native, *speakers_heard}):
         notes.append(
             f"No listener hears {', '.join(unheard)}. Add listeners, or recordings with more words."
         )
@@ -54,7 +75,7 @@ def _said(takes: Sequence[Take], chosen: set[Phrase]) -> dict[str, dict[Phrase, 
     said: dict[str, dict[Phrase, Stimulus]] = {}
     for take in takes:
         for phrase, span in phrases.find(take, chosen):
-            said.setdefault(take.speaker, {}).setdefault(phrase, Stimulus([(take, span)]))
+            said.setdefault(take.speaker.name, {}).setdefault(phrase, Stimulus([(take, span)]))
     return said
 
 
@@ -62,23 +83,30 @@ def _practice_speaker(
     takes: Sequence[Take], named: str | None, english: bool
 ) -> tuple[str, list[str]]:
     if named is not None:
-        if named not in {take.speaker for take in takes}:
+        if named not in {take.speaker.name for take in takes}:
             raise UsageError(
                 f'--native: no speaker with a phrase is called "{named}". '
-                f'Give a name such as "{takes[0].speaker}".'
+                f'Give a name such as "{takes[0].speaker.name}".'
             )
         return named, []
     for take in takes:
-        if take.group.lower() in _NATIVE_GROUPS:
-            return take.speaker, []
+        if (take.speaker.group or "").lower() in _NATIVE_GROUPS:
+            return take.speaker.name, []
     if not english:
         raise UsageError("The practice item needs a native speaker. Name one with --native.")
     speakers = by_speaker(takes)
-    best = max(speakers, key=lambda name: total_score(speakers[name][:_SCORED_TAKES]))
+    best = max(speakers, key=lambda name: _total(speakers[name][:_SCORED_TAKES]))
     return best, [
         f"No speaker is known to be native, so the practice item is by {best}, "
         "who scores highest. Name another with --native."
     ]
+
+
+def _total(takes: Sequence[Take]) -> float:
+    """One English speaker's proficiency."""
+    unmarked = [Take(take.recording.released(), take.transcription) for take in takes]
+    scored = measure_takes(unmarked, Settings(only=(PROFICIENCY.name,)))
+    return proficiency.summarise(take.results[PROFICIENCY.name] for take in scored).total or 0.0
 
 
 def _order(
@@ -105,3 +133,62 @@ def _order(
                 block.append(own[phrase])
         order += rng.sample(block, len(block))
     return order
+
+
+def score(answers: Sequence[Answer], english: bool) -> Scoring:
+    """As in the paper, a listener with no word of the practice item right is left out."""
+    marked = [_marked(answer, english) for answer in answers]
+    unreliable = [a["listener"] for a in marked if a["role"] == PRACTICE and a["right"] == "0"]
+    counted = [a for a in marked if a["role"] != PRACTICE and a["listener"] not in unreliable]
+    if not counted:
+        raise CaptError(
+            "No listener has both a word of the practice item right and any further answer. "
+            "Check the sound level, and have a listener finish the dictation."
+        )
+    rows = [(name, len(own), _percent(own)) for name, own in by_column(counted, "listener").items()]
+    title = "Percent of each speaker's words that were written down"
+    tables = [
+        StudyTable("listeners", "Listeners", ["listener", "answers", "percent_right"], rows),
+        speaker_scores(counted, title, "intelligibility", _percent),
+        every_answer(counted, "file", "speaker", "group", "text", "response", "right", "words"),
+    ]
+    return tables, [f"{name} missed the practice item, and was left out." for name in unreliable]
+
+
+def _marked(answer: Answer, english: bool) -> Answer:
+    right, words = words_right(answer["text"], answer["response"], english)
+    return {**answer, "right": str(right), "words": str(words)}
+
+
+def words_right(said: str, typed: str, english: bool = True) -> tuple[int, int]:
+    """How many of the words were typed, in any order, and how many there were."""
+    words, unused = (_words(text, english) for text in (said, typed))
+    right = 0
+    for word in words:
+        alike = (other for other in unused if english and _sounds(other) & _sounds(word))
+        if found := word if word in unused else next(alike, None):
+            unused.remove(found)
+            right += 1
+    return right, len(words)
+
+
+def _percent(marked: Sequence[Answer]) -> float | None:
+    right, words = (sum(int(answer[name]) for answer in marked) for name in ("right", "words"))
+    return 100 * right / words if words else None
+
+
+def _words(text: str, english: bool) -> list[str]:
+    words = plain_words(text)
+    return [part for word in words for part in _spelt_out(word)] if english else words
+
+
+def _spelt_out(word: str) -> list[str]:
+    if word[0] in string.digits:
+        with contextlib.suppress(CaptError):
+            return [part.label.lower() for token in tokenise(word) for part in token.readings[0]]
+    return [word]
+
+
+def _sounds(word: str) -> set[str]:
+    """For homophones. Only the first form counts, or "are" and "or" would be one."""
+    return {" ".join(phones) for phones in in_cmudict(word)[:1]}

@@ -7,7 +7,8 @@ from pathlib import Path
 
 from praat_capt.files import read_text
 from praat_capt.intervals import Interval
-from praat_capt.research.experiments.design import Take
+from praat_capt.pipeline import Take
+from praat_capt.research.experiments.design import is_overlapped
 from praat_capt.research.experiments.words import plain_words
 
 Phrase = tuple[str, ...]
@@ -31,8 +32,8 @@ def choose(takes: Sequence[Take]) -> list[Phrase]:
     """Cut the longest recording into phrases, and then each one that says something else."""
     phrases: dict[Phrase, None] = {}
     heard: set[Phrase] = set()
-    for take in sorted(takes, key=lambda take: -len(take.words)):
-        words = [word for word in take.words if _spelling([word])]
+    for take in sorted(takes, key=lambda take: -len(take.transcription.words)):
+        words = [word for word in take.transcription.words if _spelling([word])]
         # A listener who has met three words in a row before is no longer going by the sound.
         fresh = [_spelling(part) for part in _cut(words) if len(part) >= _FEWEST_WORDS]
         text = _spelling(words)
@@ -51,17 +52,16 @@ def choose(takes: Sequence[Take]) -> list[Phrase]:
 def find(take: Take, phrases: set[Phrase]) -> Iterator[tuple[Phrase, Interval]]:
     """Where a recording says the phrases, in one breath or nearly, and with nobody else talking."""
     longest = max(map(len, phrases), default=0)
-    spellings = [_spelling([word]) for word in take.words]
+    spellings = [_spelling([word]) for word in take.transcription.words]
     first = 0
     while first < len(spellings):
         for last in range(min(first + longest, len(spellings)), first, -1):
             phrase = sum(spellings[first:last], ())
             if phrase in phrases:
-                words = take.words[first:last]
+                words = take.transcription.words[first:last]
                 span = replace(words[0], end=words[-1].end, label=" ".join(phrase))
-                if max(_pauses(words), default=0) < _LONGEST_PAUSE_S and not take.is_overlapped(
-                    span
-                ):
+                is_fluent = max(_pauses(words), default=0) < _LONGEST_PAUSE_S
+                if is_fluent and not is_overlapped(take, span):
                     yield phrase, span
                 first = last - 1
                 break

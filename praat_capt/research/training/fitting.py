@@ -1,4 +1,4 @@
-"""The one path from labelled tokens to an ONNX classifier, for shipped models and users' alike."""
+"""From labelled tokens to a tested ONNX classifier, for shipped models and users' alike."""
 
 import itertools
 from collections import Counter
@@ -15,23 +15,28 @@ from praat_capt.errors import UsageError
 from praat_capt.inference.card import Card
 from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.models import Model, encoder_name, load_model
+from praat_capt.research.evaluation import protocols
+from praat_capt.research.evaluation.measuring import has_levels
 from praat_capt.research.evaluation.metrics import macro_recall
 from praat_capt.research.evaluation.protocols import Split
 from praat_capt.research.evaluation.tokens import Token
-from praat_capt.research.training.classifiers.adaptation import stacked
-from praat_capt.research.training.classifiers.data import TrainingSet
-from praat_capt.research.training.classifiers.exporting import to_onnx
-from praat_capt.research.training.recipes import ADAPTED, Recipe
+from praat_capt.research.training.adaptation import stacked
+from praat_capt.research.training.classifiers import TrainingSet
+from praat_capt.research.training.export import to_onnx
+from praat_capt.research.training.methods import Method
+from praat_capt.settings import DEFAULT_MODEL
+
+_FEWEST_PHONES, _FEWEST_UTTERANCES = 20, 6
+_FEW_TOKENS = 2000
 
 
 @dataclass(frozen=True)
-class Trained:
+class TrainedModel:
     graph: onnx.ModelProto
     card: Card
 
 
-def fit(recipe: Recipe, tokens: Sequence[Token], seed: int, weighted: bool = True) -> Trained:
-    """`weighted` makes every label count alike, however few its tokens."""
+def fit(method: Method, tokens: Sequence[Token], seed: int) -> TrainedModel:
     examples = [example for token in tokens for example in token.examples]
     answers = [token.label for token in tokens for _ in token.examples]
     labels = tuple(sorted(set(answers)))
@@ -41,15 +46,14 @@ def fit(recipe: Recipe, tokens: Sequence[Token], seed: int, weighted: bool = Tru
             "Give each label tokens from at least two speakers."
         )
     torch.manual_seed(seed)
-    levels = {"levels_from": recipe.levels_from} if recipe.task == "proficiency" else {}
-    card = Card(recipe.task, recipe.name, recipe.features, labels, {**recipe.settings, **levels})
-    if recipe.name == ADAPTED:
-        return _adapt(recipe, card, examples, answers, weighted)
-    classifier = recipe.fit(_training_set(examples, answers, labels, weighted), **recipe.settings)
-    return Trained(to_onnx(classifier, examples[0]), card)
+    levels = {"levels_from": method.levels_from} if has_levels(method.task) else {}
+    card = Card(method.task, method.name, method.features, labels, {**method.settings, **levels})
+    if method.name == DEFAULT_MODEL:
+        return _adapt(method, card, examples, answers)
+    return TrainedModel(_graph(method, examples, answers, labels), card)
 
 
-def predict(trained: Trained, tokens: Sequence[Token]) -> list[Token]:
+def predict(trained: TrainedModel, tokens: Sequence[Token]) -> list[Token]:
     """The tokens with the ONNX graph's answers. An utterance's segments are averaged."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = torch.get_num_threads()
@@ -64,16 +68,16 @@ def predict(trained: Trained, tokens: Sequence[Token]) -> list[Token]:
     ]
 
 
-def search(recipe: Recipe, validation: Split, seed: int, weighted: bool = True) -> Recipe:
-    """The recipe with the settings from its grid that give the highest macro recall."""
+def search(method: Method, validation: Split, seed: int) -> Method:
+    """The method with the settings from its grid that give the highest macro recall."""
     candidates = [
-        recipe.with_settings(**dict(zip(recipe.grid, values, strict=True)))
-        for values in itertools.product(*recipe.grid.values())
+        method.with_settings(**dict(zip(method.grid, values, strict=True)))
+        for values in itertools.product(*method.grid.values())
     ]
 
-    def score(candidate: Recipe) -> float:
-        tested = predict(fit(candidate, validation[0], seed, weighted), validation[1])
-        return macro_recall([t.label for t in tested], [t.predicted for t in tested])
+    def score(candidate: Method) -> float:
+        found = predict(fit(candidate, validation[0], seed), validation[1])
+        return macro_recall([t.label for t in found], [t.predicted for t in found])
 
     return max(tqdm(candidates, "Grid search", leave=False, disable=None), key=score)
 
@@ -85,13 +89,58 @@ def described(tokens: Sequence[Token]) -> str:
     return f"{parts}{len(tokens):,} tokens from {len({token.speaker for token in tokens})} speakers"
 
 
+def train(method: Method, tokens: Sequence[Token], seed: int) -> TrainedModel:
+    """A search holds out some of these same speakers, so it never sees the tested ones."""
+    if method.grid_search:
+        if len({token.speaker for token in tokens}) < 2:
+            raise UsageError("--grid-search needs at least three speakers. Leave it out.")
+        method = search(method, protocols.held_out(tokens, seed), seed)
+    return fit(method, tokens, seed)
+
+
+def tested(method: Method, splits: Sequence[Split], seed: int) -> list[list[Token]]:
+    """Each split's tested tokens, answered by a model of its other tokens."""
+    progress = tqdm(splits, f"Testing {method.name}", leave=False, disable=None)
+    return [predict(train(method, known, seed), new) for known, new in progress]
+
+
+def held_out(method: Method, tokens: Sequence[Token], seed: int) -> list[Token]:
+    """A fifth of the speakers, answered. Where that is quick and few, each fifth in turn."""
+    is_slow = len(tokens) > _FEW_TOKENS or "epochs" in method.settings
+    splits = protocols.folds(tokens, 5, seed)[: 1 if is_slow else None]
+    return [token for run in tested(method, splits, seed) for token in run]
+
+
+def check(method: Method, tokens: Sequence[Token]) -> None:
+    """Refuse tokens that nothing could be learnt from, or that no test would mean anything on."""
+    usable = [token for token in tokens if token.examples]
+    labels = Counter(token.label for token in usable)
+    fewest = max(_FEWEST_UTTERANCES if has_levels(method.task) else _FEWEST_PHONES, 2 * len(labels))
+    if len({token.speaker for token in usable}) == 1:
+        raise UsageError(
+            f"All the labelled tokens are from one speaker, {usable[0].speaker}, so a model could "
+            "not be tested on another. Add recordings of other speakers."
+        )
+    if len(labels) == 1:
+        kind = f"level by {method.levels_from}" if has_levels(method.task) else "label"
+        raise UsageError(
+            f'Every token has the same {kind}, "{usable[0].label}", so there is only one class. '
+            "Give tokens of at least two."
+        )
+    if len(usable) < fewest:
+        raise UsageError(
+            f"Too few labelled tokens: {len(usable)}, with {len(labels)} different labels. "
+            f"Label at least {fewest}."
+        )
+
+
 def _adapt(
-    recipe: Recipe, card: Card, examples: list[np.ndarray], answers: list[str], weighted: bool
-) -> Trained:
-    default = load_model(recipe.task, ADAPTED)
+    method: Method, card: Card, examples: list[np.ndarray], answers: list[str]
+) -> TrainedModel:
+    default = load_model(method.task, DEFAULT_MODEL)
     credit = f"Built on the default model: {default.card.training_data}"
     card = replace(card, training_data=credit, licence=default.card.licence, encoder=encoder_name())
-    shipped = None if recipe.task == "proficiency" else default  # that one is no classifier
+    shipped = None if has_levels(method.task) else default  # that one is no classifier
     known = shipped.card.labels if shipped else ()
     # Corrections need not show every shipped label, but a user's own set replaces them all.
     novel = tuple(label for label in card.labels if label not in known)
@@ -99,21 +148,20 @@ def _adapt(
     inherited = np.array([np.array(labels) == label for label in known]).reshape(-1, len(labels))
     if shipped:
         examples = list(np.hstack([examples, shipped.probabilities(examples)]))
-    data = _training_set(examples, answers, labels, weighted)
-    graph = to_onnx(recipe.fit(data, **recipe.settings, inherited=inherited), examples[0])
+    graph = _graph(method.with_settings(inherited=inherited), examples, answers, labels)
     if not shipped:
-        return Trained(graph, card)
-    return Trained(
-        stacked(onnx.load(model_path(recipe.task, ADAPTED)), graph),
+        return TrainedModel(graph, card)
+    return TrainedModel(
+        stacked(onnx.load(model_path(method.task, DEFAULT_MODEL)), graph),
         replace(card, labels=labels, settings={**shipped.card.settings, **card.settings}),
     )
 
 
-def _training_set(
-    examples: Sequence[np.ndarray], answers: Sequence[str], labels: Sequence[str], weighted: bool
-) -> TrainingSet:
+def _graph(
+    method: Method, examples: Sequence[np.ndarray], answers: Sequence[str], labels: Sequence[str]
+) -> onnx.ModelProto:
     counts = Counter(answers)
-    weights = [len(answers) / len(counts) / (counts[label] or 1) for label in labels]
-    index = {label: n for n, label in enumerate(labels)}
-    classes = np.array([index[answer] for answer in answers], np.int64)
-    return TrainingSet(examples, classes, np.array(weights) if weighted else np.ones(len(labels)))
+    weights = np.array([len(answers) / len(counts) / (counts[label] or 1) for label in labels])
+    classes = np.array([labels.index(answer) for answer in answers], np.int64)
+    data = TrainingSet(examples, classes, weights if method.class_weights else np.ones(len(labels)))
+    return to_onnx(method.fit(data, **method.settings), examples[0])

@@ -31,6 +31,8 @@ repeat
     endif
 until done
 
-createDirectory: "results"
-Save as text file: result$
+saved$ = ""
+@save
 removeObject: results, experiment
+
+{% include "saving.praat" %}

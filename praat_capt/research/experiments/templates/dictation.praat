@@ -11,7 +11,9 @@ order = Read Table from comma-separated file: order$ + ".csv"
 trials = Get number of rows
 
 result$ = "results/listener-" + string$ (listener_number) + ".Table"
+saved$ = ""
 if fileReadable (result$)
+    saved$ = readFile$ (result$)
     answers = Read from file: result$
 else
     answers = Create Table with column names: "answers", 0, "stimulus response plays"
@@ -21,7 +23,6 @@ if answered >= trials
     removeObject: order, answers
     exitScript: "Listener ", listener_number, " has already answered. Choose another number."
 endif
-createDirectory: "results"
 
 beginPause: "Dictation"
     comment: "You will hear short phrases. Type exactly the words that you hear."
@@ -36,7 +37,7 @@ for trial from answered + 1 to trials
     Set string value: trial, "stimulus", stimulus$
     Set string value: trial, "response", you_heard$
     Set numeric value: trial, "plays", ask.plays
-    Save as text file: result$
+    @save
 endfor
 removeObject: order, answers
 
@@ -64,3 +65,5 @@ procedure ask: .stimulus$, .trial
         endif
     until .again <> 1
 endproc
+
+{% include "saving.praat" %}

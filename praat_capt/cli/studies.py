@@ -1,4 +1,4 @@
-"""What `train` and `evaluate` share: where the labels are, and how a model is trained."""
+"""What the research commands share: their options, their failures and their output."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
@@ -8,19 +8,21 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from praat_capt.batch.inputs import Inputs
-from praat_capt.cli.extras import train_extra
+from praat_capt.batch.finding import Inputs
 from praat_capt.cli.options import with_options
 from praat_capt.errors import UsageError
-from praat_capt.research.evaluation.labelling import Labelling, Need
+from praat_capt.ownership import OutputFolder
+from praat_capt.research.evaluation.labelling import LabelOptions, ModelNeeds
+from praat_capt.research.evaluation.measuring import has_levels
 from praat_capt.research.evaluation.ratings import Ratings
-from praat_capt.settings import TASKS, Settings
+from praat_capt.settings import Settings
 from praat_capt.tasks.proficiency.paper_features import SEGMENT_LENGTHS_S
+from praat_capt.tasks.table import TASKS
 
 if TYPE_CHECKING:
-    from praat_capt.research.training.study import Method
+    from praat_capt.research.training.methods import Method
 
-task_argument = click.argument("task", type=click.Choice(TASKS, case_sensitive=False))
+task_argument = click.argument("task", type=click.Choice(list(TASKS), case_sensitive=False))
 
 label_options = with_options(
     click.option("--label-tier", metavar="TIER", help="The name or number of the labels' tier."),
@@ -55,34 +57,41 @@ training_options = with_options(
     click.option("--seed", type=click.IntRange(0, 2**31), default=0, help="0 by default."),
 )
 
+tables_option = click.option(
+    "-o",
+    "--output",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Also write the tables here, as CSV, in place of an earlier run's.",
+)
 
-def labelling_of(task: str, language: str, options: Mapping[str, Any]) -> Labelling:
+
+def labelling_of(task: str, settings: Settings, options: Mapping[str, Any]) -> LabelOptions:
     tier, table = options["label_tier"], options["labels"]
     if tier and table:
         raise UsageError("--label-tier and --labels both give the labels. Use one of them.")
-    if task != "proficiency" and (options["levels_from"] or options["levels"]):
+    if not has_levels(task) and (options["levels_from"] or options["levels"]):
         raise UsageError(f"The {task} task has no levels. Leave out --levels and --levels-from.")
-    if task == "proficiency" and not Settings(language=language).english:
+    if has_levels(task) and not settings.english:
         raise UsageError("Proficiency is rated in English only. Leave out --language.")
-    return Labelling(tier, table and Ratings.read(table), options["levels_from"], options["levels"])
+    return LabelOptions(
+        tier, table and Ratings.read(table), options["levels_from"], options["levels"]
+    )
 
 
 def method_of(task: str, name: str, options: Mapping[str, Any]) -> "Method":
-    with train_extra():
-        from praat_capt.research.training.recipes import find_recipe
-        from praat_capt.research.training.study import Method
+    from praat_capt.research.training.methods import find_method
 
-    recipe = find_recipe(task, name).with_segments(float(options["segment"] or 0))
-    if options["epochs"] and "epochs" in recipe.settings:
-        recipe = recipe.with_settings(epochs=options["epochs"])
-    recipe = replace(recipe, levels_from=options["levels_from"] or recipe.levels_from)
-    return Method(recipe, options["grid_search"], options["class_weights"])
+    method = find_method(task, name).with_segments(float(options["segment"] or 0))
+    if options["epochs"] and "epochs" in method.settings:
+        method = method.with_settings(epochs=options["epochs"])
+    chosen = {name: options[name] for name in ("grid_search", "class_weights")}
+    return replace(method, levels_from=options["levels_from"] or method.levels_from, **chosen)
 
 
-def need_of(method: "Method", language: str) -> Need:
-    recipe = method.recipe
-    settings = Settings((recipe.task,), language, keep_features=recipe.features)
-    return Need(settings, recipe.levels_from, recipe.levels)
+def need_of(method: "Method", settings: Settings) -> ModelNeeds:
+    settings = settings.with_options(only=method.task, keep_features=method.features)
+    return ModelNeeds(settings, method.levels_from, method.levels)
 
 
 def note_unnamed_speakers(inputs: Inputs) -> None:
@@ -105,3 +114,26 @@ def reporting_failures() -> Iterator[Callable[[str], None]]:
     yield fail
     if messages:
         raise click.exceptions.Exit(1)
+
+
+@contextlib.contextmanager
+def train_extra() -> Iterator[None]:
+    """Decorates a command that may need more libraries than annotating does."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"This command needs {str(error.name).partition('.')[0]}, which is not installed. "
+            'Install praat-capt again with its train extra, as "praat-capt[train]".'
+        ) from None
+
+
+@contextlib.contextmanager
+def output_folder(path: Path) -> Iterator[OutputFolder]:
+    """Says what was backed up, even if the writing then fails."""
+    folder = OutputFolder(path)
+    try:
+        yield folder
+    finally:
+        for backup in folder.backups:
+            click.echo(f"A file of yours, or one that you changed, is kept as {backup}")

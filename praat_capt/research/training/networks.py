@@ -8,7 +8,7 @@ from torch import nn
 from tqdm import trange
 
 from praat_capt.inference.models import padded
-from praat_capt.research.training.classifiers.data import Scaler, TrainingSet
+from praat_capt.research.training.classifiers import Scaler, TrainingSet
 
 _MOMENTUM = 0.9
 _LARGEST_GRADIENT = 5.0

@@ -34,7 +34,7 @@ def read_rows(path: Path, items: Sequence[str]) -> list[Row]:
             f"{path} holds a Praat {kind[1].decode()}, not answers. "
             "After an experiment, click Extract results and save that object."
         )
-    rows = _praat_rows(path) if kind else _csv_rows(path, items)
+    rows = _praat_rows(path) if kind else csv_rows(path, items)
     if not rows or not set(items) & set(rows[0]):
         raise CaptError(f"{path} holds no answers under a {items[0]} column or the like. Check it.")
     for row in rows:
@@ -45,7 +45,8 @@ def read_rows(path: Path, items: Sequence[str]) -> list[Row]:
     return rows
 
 
-def _csv_rows(path: Path, items: Sequence[str]) -> list[Row]:
+def csv_rows(path: Path, items: Sequence[str]) -> list[Row]:
+    """Under a header with any one of the columns `items`."""
     errors = []
     for column in items:
         try:

@@ -8,7 +8,7 @@ import torch
 from onnx import compose, helper
 from torch import nn
 
-from praat_capt.research.training.classifiers.data import (
+from praat_capt.research.training.classifiers import (
     Scaler,
     SquaredDistances,
     TrainingSet,

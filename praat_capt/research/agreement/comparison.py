@@ -1,22 +1,22 @@
-"""The tables of `praat-capt agree`."""
+"""Which of several labellers' labels are about the same thing, and how far they agree on it."""
 
+import bisect
 import itertools
 import statistics
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from praat_capt.errors import CaptError
+from praat_capt.intervals import Interval, paired
+from praat_capt.research.agreement.labellers import Key, Labeller, in_one_phone_set
 from praat_capt.research.evaluation import agreement, metrics
-from praat_capt.research.evaluation.agreement_items import (
-    Item,
-    Key,
-    Labeller,
-    in_one_phone_set,
-    items_of,
-)
 from praat_capt.research.evaluation.ratings import number
-from praat_capt.research.evaluation.tables import Cell, Table
+from praat_capt.research.evaluation.tables import Cell, StudyTable
+
+_REACH_S = 0.05
+"""Points and voice onset times can be marks of one event without overlapping."""
 
 _LIMITS_MS = (5, 10, 20)
 
@@ -24,9 +24,17 @@ _Couple = tuple[int, int]
 """Two labellers' places."""
 
 
+@dataclass(frozen=True)
+class MarkedItem:
+    key: Key
+    span: Interval
+    marks: dict[int, Interval]
+    """By the labeller's place."""
+
+
 def compare(
     labellers: Sequence[Labeller], groups: Mapping[Key, str]
-) -> tuple[list[Table], list[str]]:
+) -> tuple[list[StudyTable], list[str]]:
     """The tables, and notes. The first labeller is the reference for confusions and groups."""
     notes = []
     if respelled := in_one_phone_set(labellers):
@@ -35,7 +43,7 @@ def compare(
     files = [{file for file, _ in labeller.marks} for labeller in labellers]
     if labellers[0].timed and (lone := sorted(set.union(*files) - set.intersection(*files))):
         notes.append(f"Files that not every labeller has: {len(lone)}, such as {lone[0]}.")
-    items = items_of(labellers)
+    items = _matched(labellers)
     shared = {
         couple: both
         for couple in itertools.combinations(range(len(labellers)), 2)
@@ -65,13 +73,15 @@ def compare(
     return [table for table in tables if table.rows], notes
 
 
-def _pairs(items: Sequence[Item], couple: _Couple) -> list[agreement.Pair]:
+def _pairs(items: Sequence[MarkedItem], couple: _Couple) -> list[agreement.Pair]:
     return [(item.marks[couple[0]].label, item.marks[couple[1]].label) for item in items]
 
 
 def _fleiss(
-    labellers: Sequence[Labeller], items: Sequence[Item], shared: Mapping[_Couple, Sequence[Item]]
-) -> Table:
+    labellers: Sequence[Labeller],
+    items: Sequence[MarkedItem],
+    shared: Mapping[_Couple, Sequence[MarkedItem]],
+) -> StudyTable:
     complete = [item for item in items if len(item.marks) == len(labellers)]
     kappa = agreement.fleiss_kappa([[m.label for m in item.marks.values()] for item in complete])
     agreeing = statistics.fmean(
@@ -79,10 +89,12 @@ def _fleiss(
     )
     row = [len(labellers), len(items), len(complete), agreeing, kappa]
     columns = ["labellers", "items", "labelled_by_all", "mean_agreement", "fleiss_kappa"]
-    return Table("summary", "All labellers", columns, [row])
+    return StudyTable("summary", "All labellers", columns, [row])
 
 
-def _cohen(labellers: Sequence[Labeller], shared: Mapping[_Couple, Sequence[Item]]) -> Table:
+def _cohen(
+    labellers: Sequence[Labeller], shared: Mapping[_Couple, Sequence[MarkedItem]]
+) -> StudyTable:
     labels = {label for labeller in labellers for label in labeller.labels}
     rated = all(number(label) is not None for label in labels)
     totals = [len(labeller.labels) for labeller in labellers]
@@ -96,15 +108,20 @@ def _cohen(labellers: Sequence[Labeller], shared: Mapping[_Couple, Sequence[Item
         rows.append([*names, *counts, *figures, *(_rating_measures(pairs) if rated else [])])
     columns = ["a", "b", "both", "only_a", "only_b", "agreement", "cohen_kappa", "low", "high"]
     columns += ["weighted_kappa", "pearson_r"] if rated else []
-    return Table("pairs", "Each pair, with kappa's 95% interval", columns, rows)
+    return StudyTable("pairs", "Each pair, with kappa's 95% interval", columns, rows)
 
 
 def _rating_measures(pairs: Sequence[agreement.Pair]) -> list[Cell]:
     ratings = [(number(first) or 0.0, number(second) or 0.0) for first, second in pairs]
-    return [agreement.weighted_kappa(ratings), metrics.pearson(*np.transpose(ratings))]
+    return [
+        agreement.cohen_kappa(ratings, weighted=True).value,
+        metrics.pearson(*np.transpose(ratings)),
+    ]
 
 
-def _boundaries(labellers: Sequence[Labeller], shared: Mapping[_Couple, Sequence[Item]]) -> Table:
+def _boundaries(
+    labellers: Sequence[Labeller], shared: Mapping[_Couple, Sequence[MarkedItem]]
+) -> StudyTable:
     rows: list[list[Cell]] = [
         [labellers[couple[0]].name, labellers[couple[1]].name, *row]
         for couple, both in shared.items()
@@ -113,10 +130,10 @@ def _boundaries(labellers: Sequence[Labeller], shared: Mapping[_Couple, Sequence
     ]
     columns = ["a", "b", "edge", "mean_ms", "mean_size_ms", "median_size_ms"]
     columns += [f"within_{limit}_ms" for limit in _LIMITS_MS]
-    return Table("boundaries", "Boundaries: b's time less a's", columns, rows)
+    return StudyTable("boundaries", "Boundaries: b's time less a's", columns, rows)
 
 
-def _differences(items: Sequence[Item], couple: _Couple) -> Iterator[list[Cell]]:
+def _differences(items: Sequence[MarkedItem], couple: _Couple) -> Iterator[list[Cell]]:
     for edge in ("start", "end", "duration"):
         times = np.array([[getattr(item.marks[place], edge) for place in couple] for item in items])
         # Rounded, so that 0.31 - 0.30 s lies within 10 ms.
@@ -126,7 +143,7 @@ def _differences(items: Sequence[Item], couple: _Couple) -> Iterator[list[Cell]]
         yield [edge, *map(float, [ms.mean(), sizes.mean(), np.median(sizes), *within])]
 
 
-def _by_group(pairs: Sequence[tuple[str, agreement.Pair]]) -> Table:
+def _by_group(pairs: Sequence[tuple[str, agreement.Pair]]) -> StudyTable:
     rows: list[list[Cell]] = []
     for name in sorted({group for group, _ in pairs if group}):
         own = [pair for group, pair in pairs if group == name]
@@ -134,10 +151,10 @@ def _by_group(pairs: Sequence[tuple[str, agreement.Pair]]) -> Table:
             [name, len(own), agreement.share_agreeing(own), agreement.cohen_kappa(own).value]
         )
     columns = ["group", "n", "agreement", "cohen_kappa"]
-    return Table("groups", "By speaker group, against the first labeller", columns, rows)
+    return StudyTable("groups", "By speaker group, against the first labeller", columns, rows)
 
 
-def _items(labellers: Sequence[Labeller], items: Sequence[Item]) -> Table:
+def _items(labellers: Sequence[Labeller], items: Sequence[MarkedItem]) -> StudyTable:
     timed = labellers[0].timed
     rows: list[list[Cell]] = []
     for item in items:
@@ -145,4 +162,45 @@ def _items(labellers: Sequence[Labeller], items: Sequence[Item]) -> Table:
         labels = [item.marks[n].label if n in item.marks else "" for n in range(len(labellers))]
         rows.append([*item.key, *times, *labels])
     columns = ["file", "speaker", "start", "end"] if timed else ["item", "speaker"]
-    return Table("items", "Every item", [*columns, *(one.name for one in labellers)], rows)
+    return StudyTable("items", "Every item", [*columns, *(one.name for one in labellers)], rows)
+
+
+def _matched(labellers: Sequence[Labeller]) -> list[MarkedItem]:
+    """Each labeller's marks join the items that they overlap most, or start new ones."""
+    by_key: dict[Key, list[MarkedItem]] = {}
+    for place, labeller in enumerate(labellers):
+        for key, marks in labeller.marks.items():
+            items = by_key.setdefault(key, [])
+            partners = _match(marks, [item.span for item in items])
+            for n, mark in enumerate(marks):
+                if n in partners:
+                    items[partners[n]].marks[place] = mark
+                else:
+                    items.append(MarkedItem(key, mark, {place: mark}))
+            items.sort(key=lambda item: item.span.start)
+    return [item for items in by_key.values() for item in items]
+
+
+def _match(marks: Sequence[Interval], spans: Sequence[Interval]) -> dict[int, int]:
+    """One to one, the best fits first. `spans` are in the order of their starts."""
+    starts = [span.start for span in spans]
+    ends = list(itertools.accumulate((span.end for span in spans), max))
+    candidates = [
+        (fit, n, other)
+        for n, mark in enumerate(marks)
+        for other in range(
+            bisect.bisect_left(ends, mark.start - _REACH_S),
+            bisect.bisect_right(starts, mark.end + _REACH_S),
+        )
+        if (fit := _fit(mark, spans[other])) is not None
+    ]
+    return paired(candidates)
+
+
+def _fit(first: Interval, second: Interval) -> float | None:
+    """The overlap's share of both together, or below 0 the gap between two brief marks."""
+    overlap = min(first.end, second.end) - max(first.start, second.start)
+    if overlap > 0:
+        return overlap / (first.duration + second.duration - overlap)
+    brief = min(first.duration, second.duration) < _REACH_S / 2
+    return overlap if brief and overlap >= -_REACH_S else None

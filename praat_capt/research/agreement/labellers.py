@@ -3,19 +3,21 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from praat_capt.batch.names import composed, key_of
 from praat_capt.batch.speakers import listed
 from praat_capt.errors import CaptError, UsageError
-from praat_capt.files import Row
+from praat_capt.files import Row, composed, key_of
 from praat_capt.intervals import Interval
-from praat_capt.research.evaluation.agreement_answers import answer_files, read_rows
-from praat_capt.research.evaluation.agreement_items import Key, Labeller
+from praat_capt.phones import detect_phone_set, is_pause, parse
+from praat_capt.research.evaluation.answer_files import answer_files, read_rows
 from praat_capt.research.evaluation.ratings import number
 from praat_capt.textgrid import Grid, Tier, read_grid
 from praat_capt.textgrid.roles import split_name
+
+Key = tuple[str, str]
+"""A file or an item, and its speaker where it has several."""
 
 _ITEM_COLUMNS = ("stimulus", "item", "token", "id", "file", "speaker")
 _LABELLER_COLUMNS = ("listener", "subject", "rater", "labeller")
@@ -25,6 +27,20 @@ _MISSING = ("", "NA", "N/A", "n/a", "#N/A", "NaN", "--undefined--")
 _DECIMAL = re.compile(r"-?[0-9]+[.,][0-9]+")
 
 _Grids = Mapping[str, Grid]
+
+
+@dataclass(frozen=True)
+class Labeller:
+    """A label without times, such as a listener's answer, is an interval from 0 to 0."""
+
+    name: str
+    marks: Mapping[Key, Sequence[Interval]]
+    timed: bool = True
+    groups: Mapping[Key, str] = field(default_factory=dict)
+
+    @property
+    def labels(self) -> list[str]:
+        return [mark.label for marks in self.marks.values() for mark in marks]
 
 
 def read_labellers(paths: Sequence[Path], tiers: Sequence[str]) -> dict[str, list[Labeller]]:
@@ -203,3 +219,35 @@ def _label(text: str) -> str:
     if _DECIMAL.fullmatch(text := composed(" ".join(text.split()))):
         return text.replace(",", ".").rstrip("0").removesuffix(".")
     return text
+
+
+def in_one_phone_set(labellers: Sequence[Labeller]) -> list[Labeller] | None:
+    """ARPAbet without stress, if the labellers write English phones in different ways."""
+    labels = [labeller.labels for labeller in labellers]
+    sets = [detect_phone_set(own) for own in labels]
+    phones = [_english_phones(own, name) for own, name in zip(labels, sets, strict=True)]
+    if len(set(sets)) == 1 or not all(phones):
+        return None
+    if any("AH" in map(str.upper, own) and "AX" not in own.values() for own in phones):
+        # Without stress marks, ARPAbet writes a schwa as AH.
+        phones = [{k: "AH" if v == "AX" else v for k, v in own.items()} for own in phones]
+    return [_relabelled(labeller, own) for labeller, own in zip(labellers, phones, strict=True)]
+
+
+def _english_phones(labels: Sequence[str], phone_set: str) -> dict[str, str]:
+    """Each spoken label's phone; nothing unless nearly all the labels are phones."""
+    spoken = [label for label in labels if not is_pause(label, phone_set)]
+    readings = {label: parse(label, phone_set) for label in set(spoken)}
+    known = {label: found.target for label, found in readings.items() if found and found.target}
+    recognised = sum(label in known for label in spoken)
+    if all(map(str.isdecimal, spoken)) or recognised < 0.9 * len(spoken):
+        return {}
+    return {label: known.get(label, label) for label in readings}
+
+
+def _relabelled(labeller: Labeller, phones: Mapping[str, str]) -> Labeller:
+    marks = {
+        key: [replace(mark, label=phones[mark.label]) for mark in own if mark.label in phones]
+        for key, own in labeller.marks.items()
+    }
+    return replace(labeller, marks=marks)

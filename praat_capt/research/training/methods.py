@@ -8,17 +8,17 @@ from torch import nn
 
 from praat_capt.errors import UsageError
 from praat_capt.inference.models import load_model
-from praat_capt.research.training.classifiers.adaptation import fit_correction
-from praat_capt.research.training.classifiers.neighbours import KernelBayes, NearestNeighbours
-from praat_capt.research.training.classifiers.networks import fit_blstm, fit_cnn, fit_lstm
-from praat_capt.research.training.classifiers.svm import fit_svm
+from praat_capt.research.evaluation.measuring import has_levels
+from praat_capt.research.training.adaptation import fit_correction
+from praat_capt.research.training.classifiers import KernelBayes, NearestNeighbours, fit_svm
+from praat_capt.research.training.networks import fit_blstm, fit_cnn, fit_lstm
+from praat_capt.settings import DEFAULT_MODEL
 from praat_capt.tasks.proficiency.paper_features import feature_set
-
-ADAPTED = "capt"
+from praat_capt.tasks.proficiency.scoring import UTTERANCE_FEATURES
 
 
 @dataclass(frozen=True)
-class Recipe:
+class Method:
     task: str
     name: str
     features: str
@@ -28,11 +28,14 @@ class Recipe:
     grid: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     levels_from: str = "rating"
     levels: int = 4
+    grid_search: bool = False
+    class_weights: bool = True
+    """Make every label count alike, however few its tokens."""
 
-    def with_settings(self, **changes: Any) -> "Recipe":
+    def with_settings(self, **changes: Any) -> "Method":
         return replace(self, settings={**self.settings, **changes})
 
-    def with_segments(self, seconds: float | None) -> "Recipe":
+    def with_segments(self, seconds: float | None) -> "Method":
         """Only the proficiency paper's models hear segments."""
         if seconds and self.features == _SEGMENTS:
             return replace(self, features=feature_set(seconds))
@@ -54,33 +57,32 @@ _SEGMENTS = feature_set(0.1)
 _CORRECTION = fit_correction, {"penalty": 0.01}, {"penalty": (0.001, 0.01, 0.1, 1)}
 
 PAPERS = (
-    Recipe("vowel", "svm-phono", "phono", *_SVM),
-    Recipe("vowel", "svm-mfcc", "mfcc-means", *_SVM),
-    Recipe("vowel", "blstm-mfcc", "mfcc-frames", *_BLSTM),
-    Recipe("vowel", "lstm-phono", "phono-tracks", *_BLSTM),
-    Recipe(
+    Method("vowel", "svm-phono", "phono", *_SVM),
+    Method("vowel", "svm-mfcc", "mfcc-means", *_SVM),
+    Method("vowel", "blstm-mfcc", "mfcc-frames", *_BLSTM),
+    Method("vowel", "lstm-phono", "phono-tracks", *_BLSTM),
+    Method(
         "aspiration", "naive-bayes", "time-domain", KernelBayes, {"bandwidth": 0.2}, _BANDWIDTHS
     ),
-    Recipe("aspiration", "knn", "time-domain", NearestNeighbours, {"k": 15}, {"k": (1, 5, 15, 45)}),
-    Recipe("aspiration", "cnn", "spectrograms", *_CNN),
-    Recipe("proficiency", "lstm-nativeness", _SEGMENTS, *_TRIAL_2, "nativeness", 5),
+    Method("aspiration", "knn", "time-domain", NearestNeighbours, {"k": 15}, {"k": (1, 5, 15, 45)}),
+    Method("aspiration", "cnn", "spectrograms", *_CNN),
+    Method("proficiency", "lstm-nativeness", _SEGMENTS, *_TRIAL_2, "nativeness", 5),
     *(
-        Recipe("proficiency", f"lstm-{measure}", _SEGMENTS, *_TRIAL_3, measure)
+        Method("proficiency", f"lstm-{measure}", _SEGMENTS, *_TRIAL_3, measure)
         for measure in ("pauses", "pause-length", "wpm", "intelligibility", "combined")
     ),
 )
 
 
-def find_recipe(task: str, name: str) -> Recipe:
-    if name == ADAPTED:
+def find_method(task: str, name: str) -> Method:
+    if name == DEFAULT_MODEL:
         # The default proficiency model gives scores, so levels are fitted on what it reads.
-        scored = task == "proficiency"
-        features = "encoder-utterance" if scored else load_model(task, name).card.features
-        return Recipe(task, name, features, *_CORRECTION)
-    recipes = {recipe.name: recipe for recipe in PAPERS if recipe.task == task}
-    if name not in recipes:
+        features = UTTERANCE_FEATURES if has_levels(task) else load_model(task, name).card.features
+        return Method(task, name, features, *_CORRECTION)
+    methods = {method.name: method for method in PAPERS if method.task == task}
+    if name not in methods:
         raise UsageError(
             f"--model {name}: there is no such {task} model to train. "
-            f"Choose among {', '.join([ADAPTED, *recipes])}."
+            f"Choose among {', '.join([DEFAULT_MODEL, *methods])}."
         )
-    return recipes[name]
+    return methods[name]

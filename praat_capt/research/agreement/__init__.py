@@ -1,0 +1,1 @@
+"""Agreement between tiers, label sets or listeners."""

@@ -1,0 +1,14 @@
+# Saves the selected object in result$. If another session has written there since this one last
+# looked, as one with the same listener number can, that file stays and a free name is taken.
+procedure save
+    if fileReadable (result$)
+        if readFile$ (result$) <> saved$
+            repeat
+                result$ = replace_regex$ (result$, "(\.[A-Za-z]+)$", "-again\1", 1)
+            until not fileReadable (result$)
+        endif
+    endif
+    createDirectory: "results"
+    Save as text file: result$
+    saved$ = readFile$ (result$)
+endproc

@@ -1,1 +1,0 @@
-"""The learning methods. Each fits a torch module from a TrainingSet, to give probabilities."""
