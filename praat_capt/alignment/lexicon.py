@@ -5,9 +5,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-import parselmouth
-from parselmouth.praat import call
-
+from praat_capt.alignment import espeak
 from praat_capt.phones import VOWELS, parse, spell
 from praat_capt.phones.dictionary import Dictionary, Pronunciation, in_cmudict, settle
 
@@ -72,22 +70,9 @@ def _possessive(phones: Pronunciation) -> Pronunciation:
     return (*phones, "S" if phones[-1] in ("P", "T", "K", "F", "TH") else "Z")
 
 
-@functools.cache
-def _synthesizer() -> parselmouth.Data:
-    synthesizer = call("Create SpeechSynthesizer", "English (America)", "Female1")
-    call(synthesizer, "Speech output settings", 22050, 0.01, 1.0, 1.0, 175, "IPA")
-    return synthesizer
-
-
 @functools.lru_cache(maxsize=65536)
 def _guess(word: str) -> Pronunciation:
-    try:
-        made = call(_synthesizer(), "To Sound", word, "yes")
-    except parselmouth.PraatError:
-        return ()
-    grid = next(item for item in made if isinstance(item, parselmouth.TextGrid))
-    count = call(grid, "Get number of intervals", 4)
-    ipa = " ".join(call(grid, "Get label of interval", 4, n + 1) for n in range(count))
+    ipa = espeak.in_ipa(word, "English (America)")
     phones = " ".join(_ESPEAK_PHONES[symbol] for symbol in _ESPEAK_SYMBOL.findall(ipa)).split()
     return _with_stress(phones)
 
