@@ -14,6 +14,7 @@ from benchmarks import misreadings
 from benchmarks.misreadings import Misreading, Piece
 from praat_capt import alignment
 from praat_capt.errors import CaptError
+from praat_capt.pipeline.transcribing import is_unclear
 from praat_capt.recording import SAMPLING_RATE, Recording
 from praat_capt.research.evaluation.metrics import bootstrap, pearson
 from praat_capt.settings import Settings
@@ -82,7 +83,7 @@ def report(corpus: str, rows: list[CorpusRecording], most: int) -> None:
 
 def _align(recording: Recording, text: str) -> Transcription | None:
     try:
-        return alignment.align(recording, text)
+        return alignment.align(recording, text, is_unclear=is_unclear)
     except CaptError:
         return None
 

@@ -3,6 +3,7 @@
 import copy
 import functools
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,6 +42,10 @@ class Recording:
         self.start, self.end = audio.start, audio.end
         self.sampling_rate = audio.sampling_rate
         self.channel = channel
+        self.is_isolated = channel is not None
+        """Whether the channel holds one speaker alone."""
+        self.lag = 0.0
+        """What to add to a time here to get the sound's own time."""
         self.device = device
         self.audio = audio
         self._source = path or audio
@@ -53,12 +58,24 @@ class Recording:
         path = None if isinstance(sound, parselmouth.Sound) else Path(sound).absolute()
         return cls(open_audio(sound), path, channel, device)
 
-    def on_channel(self, channel: int | None) -> "Recording":
+    def on_channel(self, channel: int | None, isolated: bool = True) -> "Recording":
         """Another channel of the same sound, without decoding it again."""
-        if channel == self.channel:
+        return self if channel == self.channel else self._reopened(channel, isolated)
+
+    def lagging(self, lag: float) -> "Recording":
+        """The same channel on the time axis of a grid that is `lag` seconds earlier than it."""
+        if not lag:
             return self
+        moved = self._reopened(self.channel, self.is_isolated)
+        moved.lag, moved.start, moved.end = lag, self.audio.start - lag, self.audio.end - lag
+        moved.frames = replace(self.frames, start=moved.start)
+        return moved
+
+    def _reopened(self, channel: int | None, isolated: bool) -> "Recording":
         path = self._source if isinstance(self._source, Path) else None
-        return Recording(self.audio, path, channel, self.device)
+        other = Recording(self.audio, path, channel, self.device)
+        other.is_isolated &= isolated
+        return other
 
     def released(self) -> "Recording":
         """The same recording without its caches, for keeping many at a time."""
@@ -85,9 +102,9 @@ class Recording:
         return encode(self.samples, self.start, self.end, self.device)
 
     def excerpt(self, start: float, end: float) -> parselmouth.Sound:
-        """A mono Sound at the original rate, on the original axis, with zeros past the ends."""
-        first, stop = self.audio.index(start) - 1, self.audio.index(end) + 1
-        start_time = self.audio.origin + first / self.sampling_rate
+        """A mono Sound at the original rate, on this time axis, with zeros past the ends."""
+        first, stop = self.audio.index(start + self.lag) - 1, self.audio.index(end + self.lag) + 1
+        start_time = self.audio.origin - self.lag + first / self.sampling_rate
         around = parselmouth.Sound(self._original(first, stop), self.sampling_rate, start_time)
         if end - start < 2 / self.sampling_rate:  # Praat refuses a part without samples
             return around
@@ -95,7 +112,7 @@ class Recording:
 
     def samples(self, start: float, end: float) -> np.ndarray:
         """`round((end - start) * 16000)` float32 samples, with zeros past the ends."""
-        first = round((start - self.audio.origin) * SAMPLING_RATE)
+        first = round((start + self.lag - self.audio.origin) * SAMPLING_RATE)
         stop = first + max(round((end - start) * SAMPLING_RATE), 0)
         return self._resampled_blocks.read(first, stop, self._resample)
 

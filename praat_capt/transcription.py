@@ -51,6 +51,8 @@ class Transcription:
     unread: tuple[UnreadWord, ...] = ()
     added: tuple[Interval, ...] = ()
     """Speech that is not in the transcript: a name, a filler, a false start."""
+    is_doubtful: bool = False
+    """The transcript fits no better than another might."""
     other_speech: tuple[Interval, ...] = ()
     """When the recording's other speakers talk."""
     utterance_marks: tuple[Interval, ...] | None = None

@@ -6,27 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from praat_capt.inference.frames import CLASSES, STEP_S, Frames
-from praat_capt.phones import VOWELS
+from praat_capt.phones import ALIKE_PHONES, VOWELS
 
 SILENCE = CLASSES.index("SIL")
 ANY = len(CLASSES)
 """An extra class for silence or any speech at all, which a transcript's words have to beat."""
-
-_ALIKE_PHONES = (
-    "IY IH EY Y",
-    "EY EH AE AY",
-    "AE AA AH AO AW AY",
-    "AO OW UH UW OY W L",
-    "AX AH IH ER UH",
-    "ER R L",
-    "P B T D K G",
-    "T D CH JH S Z SH ZH TH DH",
-    "F V W TH B",
-    "M N NG",
-    "N L",
-    "HH K F",
-)
-"""Groups within which learners substitute one phone for another."""
 
 # The most that a row can cost, so that a badly pronounced word stays aligned.
 _ALIKE = -2.5
@@ -51,7 +35,7 @@ def class_of(phone: str) -> int:
 def _leniency() -> np.ndarray:
     """(heard, meant): the weight with which one class passes for another."""
     weights = np.full((ANY, ANY), _OTHER_PHONE, np.float32)
-    groups = [(VOWELS, _OTHER_VOWEL), *((group.split(), _ALIKE) for group in _ALIKE_PHONES)]
+    groups = [(VOWELS, _OTHER_VOWEL), *((group, _ALIKE) for group in ALIKE_PHONES)]
     for phones, weight in groups:
         columns = [CLASSES.index(phone) for phone in phones]
         weights[np.ix_(columns, columns)] = weight

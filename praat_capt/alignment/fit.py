@@ -33,8 +33,8 @@ class Fit:
         return cls(int(stretch.speech.sum()), gain, stretch.doubt(), best_run)
 
 
-def check(fits: Sequence[Fit], read: int, unread: int) -> None:
-    """Refuse silence, and a text that fits no better than another would."""
+def is_doubtful(fits: Sequence[Fit], read: int, unread: int) -> bool:
+    """Whether the text fits no better than another would. Silence is refused."""
     speech_rows = sum(fit.speech_rows for fit in fits)
     if speech_rows < _FEWEST_SPEECH_ROWS:
         raise CaptError(
@@ -47,8 +47,4 @@ def check(fits: Sequence[Fit], read: int, unread: int) -> None:
     surely_said = any(fit.best_run_margin >= _SURE_RUN_MARGIN for fit in fits)
     # One wrong word is a learner's error, to be scored.
     too_short_to_tell = read + unread <= 2 and speech_rows <= _ONE_WORD_ROWS
-    if not (read and (plausible or surely_said or too_short_to_tell)):
-        raise CaptError(
-            "The transcript does not match what is said. Check that it belongs to this "
-            "recording, or remove it to have the phones recognised from the sound."
-        )
+    return not (read and (plausible or surely_said or too_short_to_tell))

@@ -29,10 +29,15 @@ class Reading:
     fits: Sequence[Fit] = ()
 
 
-def of_passage(frames: Frames, span: Interval, tokens: Sequence[Token]) -> Reading:
-    """Words anywhere inside the span, where the reader may skip, repeat or add some."""
+def of_passage(
+    frames: Frames, span: Interval, tokens: Sequence[Token], blindly: bool = False
+) -> Reading:
+    """Words anywhere inside the span, where the reader may skip, repeat or add some.
+
+    `blindly` spreads them all over the speech, for a reader whom the search cannot follow.
+    """
     stretch = Stretch.without_long_pauses(frames, frames.rows(span.start, span.end))
-    words = gaps.fill(stretch, tokens, passage.follow(stretch, tokens))
+    words = gaps.fill(stretch, tokens, [] if blindly else passage.follow(stretch, tokens))
     return Reading(
         phones=[phone for word in words for phone in _phones(stretch, word, span)],
         words=[_timed(stretch, word.start, word.end, span, word.label) for word in words],

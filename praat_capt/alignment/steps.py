@@ -1,6 +1,6 @@
 """Alignment and recognition of a whole recording."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from praat_capt.alignment import fit, reading, recognition
@@ -22,8 +22,12 @@ def align(
     text: str | Sequence[Interval],
     dictionary: Dictionary | None = None,
     other_speech: Sequence[Interval] = (),
+    is_unclear: Callable[[Recording], bool] = lambda _: False,
 ) -> Transcription:
-    """Words and phones from a transcript, or from one speaker's word or utterance tier."""
+    """Words and phones from a transcript, or from one speaker's word or utterance tier.
+
+    A text that fits no better than another is refused, unless the speech `is_unclear`.
+    """
     spans = [Interval(recording.start, recording.end, text)] if isinstance(text, str) else text
     labelled = (span for span in spans if is_speech(span.label))
     texts = [(span, tokens) for span in labelled if (tokens := tokenise(span.label, dictionary))]
@@ -38,11 +42,20 @@ def align(
         read = reading.of_word if word_tier and _could_be_word(span) else reading.of_passage
         readings.append(read(recording.frames, span, tokens))
     found = reading.joined(readings)
-    fit.check(found.fits, len(found.words), len(found.unread))
+    is_doubtful = fit.is_doubtful(found.fits, len(found.words), len(found.unread))
+    if is_doubtful and not is_unclear(recording):
+        raise CaptError(
+            "The transcript does not match what is said. Check that it belongs to this "
+            "recording, or remove it to have the phones recognised from the sound."
+        )
+    if is_doubtful and found.unread:
+        # The words that were found are the best ones, and alone would give too good a score.
+        blind = [reading.of_passage(recording.frames, *text, blindly=True) for text in texts]
+        found = max(found, reading.joined(blind), key=lambda whole: len(whole.words))
     aligned = transcribe(found.phones, found.words, source="aligned", other_speech=other_speech)
     between = reading.unlabelled(recording.frames, [*(span for span, _ in texts), *other_speech])
     added = sorted([*found.added, *between], key=lambda run: run.start)
-    return replace(aligned, unread=tuple(found.unread), added=tuple(added))
+    return replace(aligned, unread=tuple(found.unread), added=tuple(added), is_doubtful=is_doubtful)
 
 
 def recognise(recording: Recording) -> Transcription:

@@ -1,6 +1,7 @@
 """Sounds with several channels: mixing them down, and finding who is on which."""
 
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -14,6 +15,27 @@ _DEAD_POWER = 1e-3
 _INVERTED_CORRELATION = -0.3
 _OWN_CHANNEL_DB = 3.0
 """How much more a channel must favour a speaker than it favours anyone else."""
+_SAME_CORRELATION, _ONE_SOURCE_CORRELATION = 0.98, 0.9
+_LONGEST_DELAY_S = 0.02
+
+
+def how_channels_differ(audio: Audio) -> Literal["microphones", "contents"] | None:
+    """None if the live ones are the same but for their gain, so that their mean does no harm."""
+    if audio.channels == 1:
+        return None
+    length, reach = (round(s * audio.sampling_rate) for s in (2 * _PROBE_S, _LONGEST_DELAY_S))
+    firsts = np.linspace(0, audio.length, min(_PROBES, audio.length // length + 1), endpoint=False)
+    # Differences, since a delay between microphones cancels the higher frequencies first.
+    probes = np.hstack([np.diff(audio.read(n, n + length + 1)) for n in firsts.astype(int)])
+    power = np.square(probes).sum(axis=1)
+    live = probes[power > _DEAD_POWER * power.max()].astype(np.float32)
+    live /= np.linalg.norm(live, axis=1, keepdims=True)
+    if len(live) < 2 or np.abs(live @ live[0]).min() >= _SAME_CORRELATION:
+        return None
+    spectra = np.fft.rfft(live.reshape(len(live), -1, length))
+    by_delay = np.abs(np.fft.irfft((spectra * spectra[0].conj()).sum(axis=1)))
+    peaks = np.roll(by_delay, reach, axis=1)[:, : 2 * reach + 1].max(axis=1)
+    return "microphones" if peaks.min() >= _ONE_SOURCE_CORRELATION else "contents"
 
 
 def mixing_weights(audio: Audio) -> np.ndarray:

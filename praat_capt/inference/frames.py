@@ -30,6 +30,12 @@ class Frames:
     score_embeddings: Rows
     """(20 ms rows, width), from the top layer."""
 
+    @property
+    def doubt(self) -> float:
+        """Minus the log posterior of the likeliest class, in the mean over any rows of speech."""
+        spoken = self.log_posteriors[self.log_posteriors[:, 0] < np.log(0.5)]
+        return -float(spoken.max(axis=1).mean(dtype=float)) if len(spoken) else np.inf
+
     def rows(self, start: float, end: float, step_s: float = STEP_S) -> slice:
         """The rows nearest to a stretch of time: at least one."""
         count = round(len(self.log_posteriors) * STEP_S / step_s)

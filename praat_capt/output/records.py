@@ -26,9 +26,13 @@ def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[
             ]
             made[name] = Table(["file", "speaker", *_columns(kind)], rows)
     summary = list(summary_cells(None))
+    lags = ["lag_s"] if any(take.lag_s for take in takes) else []
     made["recordings"] = Table(
-        ["file", "speaker", *summary, "alignment", "language", "tier", "channel", *paths],
-        [_recording_row(take, language, paths.values()) for take in takes],
+        ["file", "speaker", *summary, "alignment", "language", "tier", "channel", *paths, *lags],
+        [
+            _recording_row(take, language, paths.values()) + [cell(take.lag_s or None)] * len(lags)
+            for take in takes
+        ],
     )
     made["problems"] = Table(
         ["file", *_columns(Problem), "speaker"],

@@ -1,8 +1,10 @@
 """Phone labels in the sets that aligners and phoneticians use."""
 
 from praat_capt.phones.english import (
+    ALIKE_PHONES,
     CONSONANTS,
     HILLENBRAND_VOWELS,
+    SONORANTS,
     STOPS,
     THESIS_VOWELS,
     VOWELS,
@@ -13,9 +15,11 @@ from praat_capt.phones.labels import Reading, is_pause, parse, stop_type
 from praat_capt.phones.sets import PHONE_SETS, detect_phone_set, spell
 
 __all__ = [
+    "ALIKE_PHONES",
     "CONSONANTS",
     "HILLENBRAND_VOWELS",
     "PHONE_SETS",
+    "SONORANTS",
     "STOPS",
     "THESIS_VOWELS",
     "VOWELS",

@@ -22,6 +22,15 @@ THESIS_VOWELS = ("IY", "IH", "EH", "AE", "AA", "AH", "AX", "AO", "UH", "UW")
 """The ten of Vicario (2020)."""
 HILLENBRAND_VOWELS = VOWELS[:12]
 STOPS = ("P", "B", "T", "D", "K", "G")
+SONORANTS = ("M", "N", "NG", "L", "R", "W", "Y")
+ALIKE_PHONES = tuple(
+    tuple(group.split())
+    for group in """
+    IY IH EY Y, EY EH AE AY, AE AA AH AO AW AY, AO OW UH UW OY W L, AX AH IH ER UH, ER R L,
+    P B T D K G, T D CH JH S Z SH ZH TH DH, F V W TH B, M N NG, N L, HH K F
+    """.split(",")  # noqa: SIM905
+)
+"""Groups within which learners substitute one phone for another."""
 
 # Allophones and other accents. Where a symbol stands for several phones, the likeliest is first
 # and the dictionary decides. The Montreal Forced Aligner writes /θ/ and /ð/ as dental stops.

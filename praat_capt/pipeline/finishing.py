@@ -56,6 +56,7 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
         speaker=take.speaker,
         prefix=take.prefix,
         channel=take.recording.channel,
+        lag_s=round(take.recording.lag, 6),
         transcription=take.transcription,
         tier_names={plain: name for plain, name in take.tier_names.items() if plain in named},
     )

@@ -41,6 +41,8 @@ class SpeakerResult(Records):
     prefix: str
     """The speaker's part of the tier names, or empty."""
     channel: int | None
+    lag_s: float
+    """What to add to the records' times, which are the grid's, to get the sound's."""
     transcription: Transcription = field(repr=False)
     tier_names: Mapping[str, str]
     """What this speaker's tiers are called in the grid, by plain names such as `capt-vowel`."""

@@ -1,26 +1,27 @@
 """Find who says what in a recording, aligning or recognising it where the grid does not say."""
 
 import functools
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from praat_capt import matching
 from praat_capt.audio import speaker_channels
 from praat_capt.corrections.baseline import AddedTiers, Baseline, TierHistory, digest, text_digest
 from praat_capt.corrections.edits import capt_tiers, compared, is_capt, users_part
 from praat_capt.errors import CaptError, Message, Problem, UsageError
 from praat_capt.files import read_text, stamp
+from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.phones.dictionary import Dictionary
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.recording import Recording
-from praat_capt.settings import Settings
+from praat_capt.settings import DEFAULT_MODEL, Settings
 from praat_capt.tasks.table import TIERS
 from praat_capt.textgrid import (
     Grid,
     SpeakerTiers,
-    check_fit,
     find_speakers,
     given_transcription,
     read_label_map,
@@ -29,6 +30,12 @@ from praat_capt.textgrid.finding import lasting_name
 from praat_capt.transcription import Transcription
 
 _OTHERS = "\0"
+_CLEAR_TOTAL = 7.0
+"""With no text, few of the readings that experts rate 4 or less get this total."""
+_UNCLEAR = (
+    "the speech is too unclear to tell whether it is this text, and was scored as if it were; "
+    "check that the transcript is the right one"
+)
 _NEW_TRANSCRIPT = Message(
     "the transcript has changed, but your edited word and phone tiers were kept;",
     "remove them from the result, or use {--overwrite}, to align again",
@@ -40,18 +47,24 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
     recording, (passage, _, _) = sound.recording, shared_files(settings)
     text = sound.transcript if passage is None else passage
     grid, baseline, speakers = _to_start_from(sound, settings, text)
-    check_fit(grid, speakers, recording)
-    heard = _channels(recording, speakers)
+    people = sound.speakers.of([speaker.name for speaker in speakers])
+    given = [_given(grid, s, settings, baseline, text) if s.phones else None for s in speakers]
+
+    def transcribe(number: int, channel: Recording) -> Transcription:
+        speaker, own = speakers[number], given[number]
+        origin = grid.name if speaker.text else sound.transcript_file
+        return own[0] if own else _aligned(channel, speaker, settings, text, origin)
+
+    matched = _matched(recording, grid, speakers, [who.channel for who in people], transcribe)
     takes, alignments = [], list(baseline.alignments)
-    for speaker, who in zip(speakers, sound.speakers.of([s.name for s in speakers]), strict=True):
-        own = recording.on_channel(who.channel or heard.get(speaker.name))
-        if speaker.phones:
-            transcription, problems = _given(grid, speaker, settings, baseline, text)
+    for number, (own, problems) in enumerate(matched):
+        speaker, who, transcription = speakers[number], people[number], transcribe(number, own)
+        if its_tier := given[number]:
+            problems += its_tier[1]
         else:
-            origin = grid.name if speaker.text else sound.transcript_file
-            transcription, problems = _aligned(own, speaker, settings, text, origin), []
             grid, made = _with_tiers(grid, speaker, transcription, recording)
             alignments.append(replace(made, text=text_digest(text or "")))
+        problems += _notes(matching.flaws(own, matching.expected_phones(transcription)))
         names, histories = _capt_tiers(grid, speaker, baseline)
         take = Take(own, transcription, who, sound.speakers.file, speaker.name, names, histories)
         problems = [*sound.problems, *problems, *_not_measured(transcription)]
@@ -147,11 +160,36 @@ def _speakers(
     return anybody if text is not None and len(found) == 1 else found
 
 
-def _channels(recording: Recording, speakers: Sequence[SpeakerTiers]) -> dict[str, int]:
+def _matched(
+    recording: Recording,
+    grid: Grid,
+    speakers: Sequence[SpeakerTiers],
+    channels: Sequence[int | None],
+    transcribe: Callable[[int, Recording], Transcription],
+) -> list[tuple[Recording, list[Problem]]]:
+    """Each speaker's channel, on the grid's time axis, and the notes on both."""
     speech = {speaker.name: speaker.speech for speaker in speakers}
     if len(speakers) == 1 and speakers[0].other_speech:
         speech[_OTHERS] = speakers[0].other_speech
-    return speaker_channels(recording.audio, speech)
+    heard = speaker_channels(recording.audio, speech)
+    labelled, notes = [], []
+    for number, speaker in enumerate(speakers):
+        said, note = functools.partial(transcribe, number), list[str]()
+        if channel := channels[number] or recording.channel or heard.get(speaker.name):
+            own = recording.on_channel(channel)
+        else:
+            own, note = matching.on_best_channel(recording, said)
+        phones = matching.expected_phones(said(own)) if speaker.phones else None
+        labelled.append((own, matching.expected_words(speaker.text) if phones is None else phones))
+        notes.append(_notes(note))
+    lag, on_lag = matching.find_lag(grid, labelled)
+    sounds = [own.lagging(lag) for own, _ in labelled]
+    matching.check_extent(grid, [span for s in speakers for span in s.speech], sounds[0])
+    return [(own, note + on_lag) for own, note in zip(sounds, notes, strict=True)]
+
+
+def _notes(reasons: Iterable[str]) -> list[Problem]:
+    return [Problem(None, None, reason) for reason in reasons]
 
 
 def _given(
@@ -192,11 +230,21 @@ def _aligned(
         return alignment.recognise(recording)
     _, _, dictionary = shared_files(settings)
     try:
-        return alignment.align(recording, said, dictionary, speaker.other_speech)
+        return alignment.align(recording, said, dictionary, speaker.other_speech, is_unclear)
     except CaptError as error:
         files = f"{recording.name} with {origin}" if origin else recording.name
         who = f" ({speaker.name})" if speaker.name else ""
         raise type(error)(f"{files}{who}:", error.message) from None
+
+
+def is_unclear(recording: Recording) -> bool:
+    """Whether the speech is too poor to tell by it that a transcript is the wrong one."""
+    from praat_capt import alignment
+    from praat_capt.tasks.proficiency import scoring
+
+    phones, scorer = alignment.recognise(recording).phones, load_model("proficiency", DEFAULT_MODEL)
+    scores = scoring.score(scorer, recording.frames, phones, has_targets=False) if phones else None
+    return scores is not None and scores.utterance[0] < _CLEAR_TOTAL
 
 
 def _with_tiers(
@@ -232,6 +280,5 @@ def _not_measured(transcription: Transcription) -> list[Problem]:
 
     unread = [f"the word '{word.label}' was not read" for word in transcription.unread]
     nothing = [] if transcription.phones else ["no speech was found, so nothing was measured"]
-    return [Problem(None, None, reason) for reason in unread + nothing] + [
-        problem(span) for span in transcription.added
-    ]
+    unclear = [_UNCLEAR] if transcription.is_doubtful else []
+    return _notes(unclear + unread + nothing) + [problem(span) for span in transcription.added]

@@ -60,6 +60,7 @@ class RecordingRow:
     channel: float | None
     language: str
     total: float | None
+    lag_s: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,6 +162,7 @@ def _read(path: Path, record: type[_Record]) -> Iterator[tuple[tuple[str, str], 
     try:
         for row in read_table(path.parent, path.stem):
             key = row.get("file", ""), row.get("speaker", "")
+            row.setdefault("lag_s", "")  # only there if some recording has a lag
             yield key, record(*(parse(row[name]) for name, parse in parsers))
     except (KeyError, ValueError, csv.Error):
         raise CaptError(

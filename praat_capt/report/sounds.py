@@ -11,9 +11,11 @@ from urllib.parse import quote
 
 import numpy as np
 
+from praat_capt.audio import mp3_lags
 from praat_capt.errors import CaptError
 from praat_capt.recording import SAMPLING_RATE, Recording
 from praat_capt.report.passages import Passage
+from praat_capt.report.results import RecordingRow
 
 MOST_EMBEDDED_S = 3600
 """About 20 MB, which still goes by e-mail."""
@@ -33,8 +35,8 @@ def embed(folder: Path, passages: Sequence[Passage]) -> list[Sound]:
             recording = Recording.open(folder / row.audio, int(row.channel or 0) or None)
             for passage in own:
                 if passage.start is not None and passage.end is not None:
-                    start = passage.start - _MARGIN_S
-                    mp3 = _mp3(recording.samples(start, passage.end + _MARGIN_S))
+                    start, lag = passage.start - _MARGIN_S, row.lag_s or 0
+                    mp3 = _mp3(recording.samples(start + lag, passage.end + _MARGIN_S + lag))
                     passage.sound = len(sounds)
                     sounds.append({"start": start, "mp3": base64.b64encode(mp3).decode()})
         except CaptError:
@@ -49,8 +51,17 @@ def link(folder: Path, passages: Sequence[Passage]) -> list[Sound]:
         if (folder / row.audio).is_file():
             for passage in own:
                 passage.sound = None if passage.start is None else len(sounds)
-            sounds.append({"url": _address(Path(row.audio))})
+            sounds.append({"url": _address(Path(row.audio))} | _linked_lag(folder, row))
     return sounds
+
+
+def _linked_lag(folder: Path, row: RecordingRow) -> Sound:
+    """A browser starts an MP3 as FFmpeg does, and not as Praat does."""
+    if not row.lag_s:
+        return {}
+    is_mp3 = row.audio.lower().endswith(".mp3")
+    lags = mp3_lags(Recording.open(folder / row.audio).audio) if is_mp3 else []
+    return {"lag": round(row.lag_s - max(lags, default=0), 3)}
 
 
 def _address(path: Path) -> str:

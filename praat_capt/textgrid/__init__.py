@@ -1,6 +1,5 @@
 """TextGrids: reading and writing them, and finding who says what in them."""
 
-from praat_capt.textgrid.fit import check_fit
 from praat_capt.textgrid.given import given_transcription
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.label_map import read_label_map
@@ -13,7 +12,6 @@ __all__ = [
     "Grid",
     "SpeakerTiers",
     "Tier",
-    "check_fit",
     "find_speakers",
     "given_transcription",
     "grid_bytes",

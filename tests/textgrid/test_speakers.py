@@ -4,13 +4,10 @@ import pytest
 
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval
-from praat_capt.recording import Recording
 from praat_capt.textgrid import (
     Grid,
-    check_fit,
     find_speakers,
     given_transcription,
-    read_grid,
     read_label_map,
 )
 
@@ -252,22 +249,6 @@ def test_a_bad_label_map(tmp_path, rows, cause):
     (tmp_path / "map.csv").write_text(f"label,phone\n{rows}")
     with pytest.raises(CaptError, match=cause):
         read_label_map(tmp_path / "map.csv")
-
-
-def test_a_grid_must_fit_its_sound(speech, synthesise):
-    grid = read_grid(speech.textgrid)
-    speakers = find_speakers(grid)
-    for start, end in [(0, speech.sound.xmax), (0.02, speech.words[-1].end - 0.03), (-1, 20)]:
-        part = speech.sound.extract_part(start, end, preserve_times=True)
-        check_fit(grid, speakers, Recording.open(part))
-    shifted = speech.sound.copy()
-    shifted.shift_times_by(10)
-    other = synthesise(
-        "Nobody knew where the old man was going, or why he had left us so early in the year."
-    )
-    for sound in (speech.sound.extract_part(0, 3), shifted, other.sound):
-        with pytest.raises(CaptError, match="does not fit"):
-            check_fit(grid, speakers, Recording.open(sound))
 
 
 def test_a_listener_who_only_speaks_over_the_other_is_a_speaker():

@@ -53,7 +53,8 @@ async function play(button) {
   const [start, end] = [+button.dataset.start - EDGE_S, +button.dataset.end + EDGE_S];
   button.classList.add("playing");
   try {
-    await (sound.mp3 ? playEmbedded : playLinked)(sound, start, end, signal);
+    const lag = sound.lag ?? 0;
+    await (sound.mp3 ? playEmbedded : playLinked)(sound, start + lag, end + lag, signal);
   } catch {
     if (!signal.aborted) {
       say("This recording cannot be played: it or the report was moved, or the browser does " +

@@ -105,7 +105,7 @@ def _why_not_rated(recording: Recording, phones: Sequence[Phone], has_targets: b
     least = _LEAST_SPEECH_IN_FEW if doubtful else _LEAST_SPEECH_IN_UTTERANCE
     if not phones or scoring.speech_share(recording.frames, phones) < least:
         return _NO_SPEECH
-    mixed = recording.channel is None
+    mixed = not recording.is_isolated
     return _TALKED_OVER if mixed and 2 * sum(p.overlap for p in phones) > len(phones) else None
 
 
