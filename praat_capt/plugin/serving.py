@@ -58,12 +58,6 @@ def _command(request: Request) -> Callable[[Request, Reply], None]:
     return getattr(module, request.command)
 
 
-def _explained(error: Exception) -> str:
-    if isinstance(error, ImportError):
-        return f"A part of praat-capt is missing or damaged ({error}). Install praat-capt again."
-    return explain(error)
-
-
 def _silence() -> None:
     """Praat hangs on much standard error, and waits for any browser that inherits its pipes."""
     nowhere = os.open(os.devnull, os.O_WRONLY)

@@ -6,6 +6,7 @@ piece has its number, in case the user sorts the Table.
 
 import functools
 import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -56,9 +57,11 @@ def of(textgrid: PraatObject, grid: Grid, objects: Sequence[PraatObject]) -> Sta
             f"Table {own.name} was changed, and no longer describes {textgrid}. "
             "Remove the Table: your capt- tiers are then kept as they are."
         )
-    # After Shift times or Scale times, every prediction would pass for an edit.
-    is_moved = state.times != [grid.start, grid.end] and shared(state) <= _LEAST_SHARED
-    return State(state.options, state.speaker) if is_moved else state
+    if state.times == [grid.start, grid.end] or shared(state) > _LEAST_SHARED:
+        return state
+    # Every prediction would pass for an edit: the times were changed, or this is another grid.
+    is_shifted = math.isclose(state.times[1] - state.times[0], grid.end - grid.start)
+    return State(state.options, state.speaker) if is_shifted else State()
 
 
 @functools.cache
