@@ -67,6 +67,8 @@ def explain(error: Exception) -> str:
         path = error.filename2 or error.filename
         remedy = _REMEDIES.get(error.errno or 0, "Check the path and run the same command again.")
         return f"{f'{path}: ' if path else ''}{error.strerror}. {remedy}"
+    if isinstance(error, ImportError):
+        return f"A part of praat-capt is missing or damaged ({error}). Install praat-capt again."
     if isinstance(error, MemoryError):
         return Message(
             "There was not enough memory.", "{Try fewer --jobs, or cut} the recording in parts."

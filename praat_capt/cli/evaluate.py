@@ -150,8 +150,9 @@ def _need(task: str, name: str, settings: Settings) -> ModelNeeds:
     card = load_model(task, name).card
     if task != ASPIRATION.name and not settings.english and name in shipped_names(task):
         raise UsageError(
-            f"The shipped {task} models know only English. Under --language "
-            f"{settings.language.code}, give your own --model, or add --protocol to train one."
+            f"The shipped {task} models know only English.",
+            f"Under {{--language}} {settings.language.code}, "
+            "give {your own --model}, or add {--protocol} to train one.",
         )
     levels_from = card.settings.get("levels_from", "rating")
     return ModelNeeds(

@@ -12,6 +12,7 @@ import click
 from praat_capt.batch.finding import Inputs
 from praat_capt.batch.reading import speaker_takes
 from praat_capt.cli import studies
+from praat_capt.cli.messages import tell
 from praat_capt.cli.options import Command, input_options, with_options
 from praat_capt.pipeline import Take
 from praat_capt.research.evaluation.tables import replace_tables
@@ -55,7 +56,7 @@ def _creating(design_of: Callable[..., Design]) -> Command:
             stimuli = folder.write(design, seed, settings.english, output)
             voices = {item.take.speaker.name for item in stimuli}
             for note in design.notes:
-                click.echo(note)
+                tell(note)
             click.echo(
                 f"Stimuli: {len(stimuli)}. Speakers: {len(voices)}. "
                 f"Trials for each listener: {len(design.orders[0])}.\n"

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from praat_capt.batch.finding import Inputs
+from praat_capt.cli.messages import tell, tell_failure
 from praat_capt.cli.options import with_options
-from praat_capt.errors import UsageError
+from praat_capt.errors import Message, UsageError
 from praat_capt.ownership import OutputFolder
 from praat_capt.research.evaluation.labelling import LabelOptions, ModelNeeds
 from praat_capt.research.evaluation.measuring import has_levels
@@ -73,7 +74,7 @@ def labelling_of(task: str, settings: Settings, options: Mapping[str, Any]) -> L
     if not has_levels(task) and (options["levels_from"] or options["levels"]):
         raise UsageError(f"The {task} task has no levels. Leave out --levels and --levels-from.")
     if has_levels(task) and not settings.english:
-        raise UsageError("Proficiency is rated in English only. Leave out --language.")
+        raise UsageError("Proficiency is rated in English only.", "Leave out {--language}.")
     return LabelOptions(
         tier, table and Ratings.read(table), options["levels_from"], options["levels"]
     )
@@ -96,10 +97,11 @@ def need_of(method: "Method", settings: Settings) -> ModelNeeds:
 
 def note_unnamed_speakers(inputs: Inputs) -> None:
     if not (inputs.speakers or inputs.speaker_from_folder or inputs.speaker_pattern):
-        click.echo(
-            "Each recording counted as a speaker of its own. If some share a speaker, these "
-            "figures are too high: give --speakers, --speaker-from-folder or --speaker-pattern."
+        remedy = (
+            "If some share a speaker, these figures are too high: "
+            "{give --speakers, --speaker-from-folder or --speaker-pattern}."
         )
+        tell(Message("Each recording counted as a speaker of its own.", remedy))
 
 
 @contextlib.contextmanager
@@ -109,7 +111,7 @@ def reporting_failures() -> Iterator[Callable[[str], None]]:
 
     def fail(message: str) -> None:
         messages.append(message)
-        click.echo(message, err=True)
+        tell_failure(message, prefix="")
 
     yield fail
     if messages:

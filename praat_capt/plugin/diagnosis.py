@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from praat_capt.errors import CaptError
+from praat_capt.errors import CaptError, explain
 from praat_capt.plugin import installation
 
 _REINSTALL = "Run `praat-capt plugin install`, and start Praat again."
@@ -56,7 +56,7 @@ def _model_faults() -> Iterator[str]:
         for task in installation.DEFAULT_MODELS:
             load_model(task, "capt")
     except (CaptError, ImportError) as error:
-        yield f"A part of praat-capt is missing or damaged ({error}). Install praat-capt again."
+        yield explain(ImportError(error))
 
 
 def _praat_faults() -> Iterator[str]:

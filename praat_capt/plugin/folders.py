@@ -10,6 +10,7 @@ from praat_capt.errors import CaptError
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.forms import own_model
 from praat_capt.plugin.wording import in_praat_terms
+from praat_capt.settings import Settings
 
 _RESULTS = "capt_results"
 _SPEAKER_OPTIONS = {
@@ -43,7 +44,9 @@ def train(request: Request, reply: Reply) -> None:
 
 def evaluate(request: Request, reply: Reply) -> None:
     own = request.file("own_model")
-    models = ["--model=capt", *([f"--model={own}"] if own else [])]
+    models = [f"--model={own}"] if own else []
+    if not own or Settings.of(**request.given("language")).english:
+        models.insert(0, "--model=capt")
     _run(["evaluate", request.text("task"), *_labelled_inputs(request), *models], reply)
 
 

@@ -5,7 +5,7 @@ import importlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from praat_capt.errors import CaptError, explain
@@ -21,12 +21,17 @@ def serve(request_path: Path) -> None:
     reply = Reply(request_path)
     try:
         with _loading_models():
+            from praat_capt.plugin.forms import remember
+
+            check_scripts(request_path.parents[1])
             request = Request.read(request_path)
-            command = _command(request)
-        command(request, reply)
+            remember(request)
+            # Only the command's own module is imported, for a quick start.
+            module = importlib.import_module(f"praat_capt.plugin.{request.module}")
+        getattr(module, request.command)(request, reply)
     except Exception as error:
         reply = Reply(request_path)  # its objects may be half-written
-        reply.fail(_explained(error))
+        reply.fail(explain(error))
     reply.send()
     sweep(request_path.parents[1], _ABANDONED_S)
 
@@ -46,16 +51,6 @@ def _loading_models() -> Iterator[None]:
     loader.start()
     yield
     loader.join()
-
-
-def _command(request: Request) -> Callable[[Request, Reply], None]:
-    from praat_capt.plugin.forms import remember
-
-    check_scripts(request.plugin)
-    remember(request)
-    # Only the command's own module is imported, for a quick start.
-    module = importlib.import_module(f"praat_capt.plugin.{request.module}")
-    return getattr(module, request.command)
 
 
 def _silence() -> None:

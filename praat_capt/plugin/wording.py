@@ -15,6 +15,7 @@ _FIELDS = {
     "--textgrids": "the Results folder",
     "--speaker-pattern": "the choice in the Speakers field",
     "give --speakers, --speaker-from-folder or --speaker-pattern": "set the Speakers field",
+    "your own --model": "an Own model",
     "Try fewer --jobs, or cut": "Cut",
 }
 

@@ -31,6 +31,8 @@ def test_a_library_is_damaged(praat, tmp_path, monkeypatch):
 
 def test_scripts_from_before_an_upgrade(praat):
     (praat.plugin / "scripts.txt").write_text("0", "utf-8")
+    bridge = praat.plugin / "procedures" / "bridge.praat"
+    bridge.write_text(bridge.read_text("utf-8").replace('""module""', '""other""'), "utf-8")
     assert "another version" in praat.error(ANNOTATE)
 
 

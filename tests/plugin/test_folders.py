@@ -2,6 +2,7 @@
 
 import pytest
 
+from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.models import load_model
 
 SPEAKERS = "the file name up to _ or -"
@@ -74,6 +75,17 @@ def test_a_model_is_trained_evaluated_and_used(praat, recordings):
     """)
     assert load_model("aspiration", str(recordings / "mine.onnx")).card.labels
     assert "accuracy" in info.partition("To use it")[2]
+
+
+def test_a_model_is_evaluated_outside_english_and_a_bad_recording_is_named(praat, recordings):
+    pytest.importorskip("sklearn")
+    (recordings / "own.onnx").write_bytes(model_path("vowel", "capt").read_bytes())
+    (recordings / "cy_1.wav").write_bytes(b"")
+    message = praat.error(f"""
+        runScript: plugin$ + "evaluate.praat", "vowel", "class é", "capt_results", "",
+        ... "{SPEAKERS}", "de", "class é/own.onnx"
+    """)
+    assert message.startswith(str(recordings / "cy_1.wav"))
 
 
 def test_an_experiment_is_created_run_and_scored(praat, recordings):

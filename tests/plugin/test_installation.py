@@ -9,6 +9,8 @@ from praat_capt.cli import cli
 from praat_capt.plugin import installation
 from praat_capt.plugin.exchange import Request
 from praat_capt.plugin.forms import remember
+from praat_capt.plugin.objects import _ticked_tasks
+from praat_capt.tasks.table import TASKS, Task
 
 
 def plugin(*arguments):
@@ -83,6 +85,16 @@ def test_check_names_each_fault_and_its_remedy(home):
     assert "moved or removed" in moved
     assert "incomplete" in incomplete
     assert checked.output.count("praat-capt plugin install") == 3
+
+
+def test_a_new_task_reaches_the_forms(home, monkeypatch):
+    monkeypatch.setitem(TASKS, "tone", Task("tone", "tones", {"tones": "Tone"}))
+    form = (installation.install() / "train.praat").read_text("utf-8")
+    assert re.findall(r"^ +option (\w+)$", form, re.M) == list(TASKS)
+    boxes = {"vowels": "1", "aspiration": "1", "proficiency": "1"}
+    assert _ticked_tasks(Request("annotate", boxes, (), home)) == list(TASKS)
+    boxes["vowels"] = "0"
+    assert _ticked_tasks(Request("annotate", boxes, (), home)) == ["aspiration", "proficiency"]
 
 
 def test_another_preferences_folder(home):

@@ -14,7 +14,7 @@ from praat_capt.batch.folder import ResultsFolder
 from praat_capt.batch.reading import speaker_takes
 from praat_capt.corrections.baseline import Baseline
 from praat_capt.corrections.edits import compared, is_capt
-from praat_capt.errors import CaptError, UsageError
+from praat_capt.errors import CaptError, Message, UsageError
 from praat_capt.files import key_of
 from praat_capt.inference.models import load_model
 from praat_capt.phones.labels import parse_strictly
@@ -93,7 +93,7 @@ def read_labelled(
         except UsageError:
             raise
         except CaptError as error:  # a sound may prove damaged only when it is read
-            fail(str(error))
+            fail(error.message)
             continue
         for tokens, own in zip(found, measured, strict=True):
             tokens += own
@@ -119,10 +119,8 @@ def _has_tier(take: Take, tier: str | None, fail: Callable[[str], object]) -> bo
     if tier is None or _find_tier(take, tier):
         return True
     names = ", ".join(repr(own.name) for own in take.grid.tiers[:8]) or "none"
-    fail(
-        f'{take.file} has no tier "{tier}" (its tiers: {names}). '
-        "Correct --label-tier, or leave the recording out."
-    )
+    cause = f'{take.file} has no tier "{tier}" (its tiers: {names}).'
+    fail(Message(cause, "Correct {--label-tier}, or leave the recording out."))
     return False
 
 
@@ -165,7 +163,7 @@ def _chosen(tokens: list[Token], need: ModelNeeds, labelling: LabelOptions) -> L
     by_rule = task == ASPIRATION.name and need.settings.english
     source = source or ("the phone tier's position and stress" if by_rule else "the phone tier")
     if not (tokens := [token for token in tokens if token.label]):
-        raise UsageError(f"No {task} token has a label from {source}. Check --label-tier.")
+        raise UsageError(f"No {task} token has a label from {source}.", "Check {--label-tier}.")
     return LabelledTokens(tokens, source)
 
 

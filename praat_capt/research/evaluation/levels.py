@@ -128,8 +128,9 @@ def _cells(tokens: Sequence[Token], name: str, ratings: Ratings | None) -> Cells
         return ratings.cells(tokens, name)
     if name not in ANY_RATING or not any(token.label for token in tokens):
         raise UsageError(
-            f"There is no {name} to take levels from. Give --labels FILE.csv or --label-tier, "
-            f"or one of {', '.join(FLUENCY)} as --levels-from."
+            f"There is no {name} to take levels from.",
+            "Give {--labels} FILE.csv or {--label-tier}, "
+            f"or one of {', '.join(FLUENCY)} as {{--levels-from}}.",
         )
     values = [number(token.label) for token in tokens]
     named = [t for t, value in zip(tokens, values, strict=True) if t.label and value is None]

@@ -161,8 +161,8 @@ def _most_shared(tokens: Sequence[Monosyllable]) -> list[str]:
 def _check_targets(targets: Sequence[str], said: set[str], sets: Mapping[str, WordSet]) -> None:
     if not targets:
         raise CaptError(
-            "The recordings have no word with a set of four choices, such as pat, pad, pet, ped. "
-            "Give sets for your own words with --word-sets."
+            "The recordings have no word with a set of four choices, such as pat, pad, pet, ped.",
+            "Give sets for your own words with {--word-sets}.",
         )
     for word in targets:
         if word not in sets:

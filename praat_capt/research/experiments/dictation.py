@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from praat_capt.alignment.text import tokenise
-from praat_capt.errors import CaptError, UsageError
+from praat_capt.errors import CaptError, Message, UsageError
 from praat_capt.phones.dictionary import in_cmudict
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.research.evaluation.tables import StudyTable
@@ -51,8 +51,8 @@ def design(
     said = _said(takes, set(given or phrases.choose(takes)))
     if len({phrase for own in said.values() for phrase in own}) < 2:
         raise CaptError(
-            "The recordings have fewer than two phrases to dictate. "
-            "Check that they have transcripts or word tiers, and that any --phrases are in them."
+            "The recordings have fewer than two phrases to dictate.",
+            "Check that they have transcripts or word tiers, and that any {--phrases} are in them.",
         )
     native, notes = _practice_speaker([t for t in takes if t.speaker.name in said], native, english)
     practised = min(said[native], key=lambda phrase: abs(len(phrase) - _PRACTICE_WORDS))
@@ -93,13 +93,11 @@ def _practice_speaker(
         if (take.speaker.group or "").lower() in _NATIVE_GROUPS:
             return take.speaker.name, []
     if not english:
-        raise UsageError("The practice item needs a native speaker. Name one with --native.")
+        raise UsageError("The practice item needs a native speaker.", "Name one with {--native}.")
     speakers = by_speaker(takes)
     best = max(speakers, key=lambda name: _total(speakers[name][:_SCORED_TAKES]))
-    return best, [
-        f"No speaker is known to be native, so the practice item is by {best}, "
-        "who scores highest. Name another with --native."
-    ]
+    note = f"No speaker is known to be native, so the practice item is by {best},"
+    return best, [Message(note, "who scores highest. Name another with {--native}.")]
 
 
 def _total(takes: Sequence[Take]) -> float:

@@ -33,8 +33,8 @@ _BETWEEN_PARTS_S = 0.5
 def check_is_free(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or {*folder.iterdir()} - {folder / _UNFINISHED}):
         raise UsageError(
-            f"{folder} is not empty, and it may hold listeners' answers. "
-            "Choose a new folder with -o."
+            f"{folder} is not empty, and it may hold listeners' answers.",
+            "Choose a new folder with {-o}.",
         )
 
 
