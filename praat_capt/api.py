@@ -1,11 +1,16 @@
 """The Python entry point."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import parselmouth
 
 from praat_capt import pipeline
+from praat_capt.corrections.archive import remembered
+from praat_capt.corrections.baseline import Baseline
+from praat_capt.corrections.edits import capt_tiers
+from praat_capt.files import file_hash
 from praat_capt.pipeline import LabelledSound, Result
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
@@ -35,6 +40,14 @@ def annotate(
     recording = Recording.open(sound, channel, settings.device)
     name = Path(recording.name).stem
     labelled = LabelledSound(recording, grid, SpeakerMap(name, Speaker(name, channel=channel)))
+    if (
+        isinstance(sound, str | Path)
+        and isinstance(textgrid, str | Path)
+        and grid
+        and capt_tiers(grid)
+    ):
+        stored = remembered(Path(textgrid), str(file_hash(Path(sound))))
+        labelled = replace(labelled, earlier=tuple(map(Baseline.from_json, stored)))
     return pipeline.annotate([labelled.without_capt_tiers() if overwrite else labelled], settings)[
         0
     ]

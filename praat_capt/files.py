@@ -9,7 +9,7 @@ import unicodedata
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from praat_capt.errors import CaptError
 
@@ -143,7 +143,11 @@ def file_hash(path: Path | None) -> str | None:
     if path is None or not path.is_file():
         return None
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()[:32]
+        return content_hash(file)
+
+
+def content_hash(file: Any) -> str:
+    return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
 def write_atomically(path: str | Path, data: bytes) -> None:
@@ -184,3 +188,7 @@ def stamp(path: Path) -> list[int]:
     """While it is the same, a file need not be read again."""
     status = path.stat()
     return [status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def same_file(one: Path | None, other: Path) -> bool:
+    return one is not None and one.exists() and other.exists() and one.samefile(other)

@@ -13,6 +13,7 @@ from praat_capt.files import file_hash, hash_of, replacing
 
 PRIVATE = ".capt"
 """The hidden folder that remembers what was written beside it."""
+BACKUPS = "backups"
 
 
 @dataclass(frozen=True)
@@ -29,9 +30,10 @@ class OutputFolder:
 
         def make_way(complete: Path) -> None:
             new, old = file_hash(complete), file_hash(self.path / name)
-            if old not in (None, new, *self._hashes(name)):
+            is_ours = old in (None, new, *self._hashes(name))
+            if not is_ours:
                 self.back_up(self.path / name, name)
-            self.claim(name, new, old)  # both, as a kill may come before the file is replaced
+            self.claim(name, new, old if is_ours else None)  # a kill may leave the old one there
 
         with replacing(self.path / name, make_way) as file:
             yield file
@@ -51,6 +53,14 @@ class OutputFolder:
         receipts = map(_read, (self.path / PRIVATE).glob("*.written"))
         return sorted(receipt[0] for receipt in receipts if receipt)
 
+    def wrote_the_like_of(self, path: Path) -> bool:
+        """Whether a file's bytes were written here, under any name."""
+        content = file_hash(path)
+        return any(content in self._hashes(name) for name in self.written())
+
+    def has_receipt(self, name: str) -> bool:
+        return bool(self._hashes(name))
+
     def claim(self, name: str, *hashes: str | None) -> None:
         """Note that a file with one of these hashes may be replaced."""
         self._receipt(name).parent.mkdir(parents=True, exist_ok=True)
@@ -58,7 +68,7 @@ class OutputFolder:
 
     def back_up(self, path: Path, name: str) -> Path:
         """Copy a file to `backups/STEM.N.SUFFIX`, never over an earlier copy."""
-        plain = self.path / "backups" / name
+        plain = self.path / BACKUPS / name
         numbered = (plain.with_stem(f"{plain.stem}.{n}") for n in itertools.count(1))
         copy = next(candidate for candidate in numbered if not candidate.exists())
         with path.open("rb") as original, replacing(copy) as file:

@@ -5,14 +5,13 @@ import itertools
 import wave
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
 from praat_capt.audio.sources import Audio, check_size, damaged
 from praat_capt.disk_array import DiskArray
 from praat_capt.errors import CaptError
-from praat_capt.files import replacing
 
 _FULL_SCALE = 32768
 _SAMPLE = np.dtype("<i2")
@@ -41,11 +40,11 @@ class DecodedAudio(Audio):
         return interleaved.reshape(-1, self.channels).T / _FULL_SCALE
 
 
-def write_wav(audio: Audio, path: str | Path) -> None:
-    """Save a sound as a 16-bit WAV file, atomically."""
+def write_wav(audio: Audio, file: BinaryIO) -> None:
+    """Save a sound as a 16-bit WAV file."""
     if audio.length * audio.channels * _SAMPLE.itemsize > _MAX_WAV_BYTES:
         raise CaptError(f"{audio.name} is too long for a WAV file. Convert it to FLAC or split it.")
-    with replacing(path) as file, wave.open(file, "wb") as wav:
+    with wave.open(file, "wb") as wav:
         wav.setnchannels(audio.channels)
         wav.setsampwidth(_SAMPLE.itemsize)
         wav.setframerate(audio.sampling_rate)

@@ -2,14 +2,16 @@
 
 import functools
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from praat_capt.batch import speakers
-from praat_capt.batch.folder import ResultsFolder
+from praat_capt.batch.folder import ResultsFolder, StoredState
 from praat_capt.errors import Message, UsageError, explain
 from praat_capt.files import SOUND_SUFFIXES, composed, key_of
+from praat_capt.ownership import BACKUPS
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker, SpeakerMap
 
@@ -53,13 +55,15 @@ class RecordingFiles:
         return composed(self.stem)
 
 
-def find(inputs: Inputs, output: Path | None = None) -> tuple[list[RecordingFiles], dict[str, str]]:
+def find(
+    inputs: Inputs, output: ResultsFolder | None = None, states: Sequence[StoredState] = ()
+) -> tuple[list[RecordingFiles], dict[str, str]]:
     """The recordings in the order of their names, and a message for each unreadable input.
 
-    `output` is a results folder to pass over.
+    `output` is a results folder to pass over, and `states` are its earlier results.
     """
     unreadable: dict[str, str] = {}
-    sounds = _distinct(_sounds(inputs.paths, output, unreadable))
+    sounds = _distinct(_sounds(inputs.paths, output, states, unreadable))
     if not sounds:
         raise UsageError(
             next(iter(unreadable.values()), None)
@@ -69,7 +73,20 @@ def find(inputs: Inputs, output: Path | None = None) -> tuple[list[RecordingFile
     _check_textgrids(inputs.textgrids, len(sounds))
     listing = functools.cache(_listing)
     recordings = [_files(stem, sound, inputs, listing) for stem, sound in sounds.items()]
+    if output and states:
+        recordings = list(_named_as_before(recordings, output, states))
     return _with_speakers(sorted(recordings, key=lambda files: files.file), inputs), unreadable
+
+
+def lone_grids(folders: Iterable[Path]) -> Iterator[Path]:
+    """The TextGrids in these folders that have no sound beside them, results folders aside."""
+    for top in filter(Path.is_dir, folders):
+        for here, folders_here, names in _walk(top, lambda _: None):
+            is_passed = here != top and "recordings.csv" in names
+            folders_here[:] = [name for name in folders_here if name != BACKUPS and not is_passed]
+            sounds = {key_of(Path(name).stem) for name in filter(_is_sound, names)}
+            grids = (name for name in names if name.lower().endswith(_GRID) and not is_passed)
+            yield from (here / name for name in grids if key_of(Path(name).stem) not in sounds)
 
 
 def sharing_speakers(recordings: Sequence[RecordingFiles]) -> list[list[RecordingFiles]]:
@@ -93,7 +110,10 @@ def sharing_speakers(recordings: Sequence[RecordingFiles]) -> list[list[Recordin
 
 
 def _sounds(
-    paths: Sequence[Path], output: Path | None, unreadable: dict[str, str]
+    paths: Sequence[Path],
+    output: ResultsFolder | None,
+    states: Sequence[StoredState],
+    unreadable: dict[str, str],
 ) -> Iterator[tuple[str, Path]]:
     companions = [path for path in paths if path.suffix.lower() in (_GRID, *_TRANSCRIPTS)]
     stems = {
@@ -101,7 +121,7 @@ def _sounds(
     }
     for path in paths:
         if path.is_dir():
-            for sound in _sounds_under(path, output, unreadable):
+            for sound in _sounds_under(path, output, states, unreadable):
                 yield sound.relative_to(path).with_suffix("").as_posix(), sound
         elif not path.exists():
             unreadable[path.stem] = f"{path} does not exist. Check the name."
@@ -115,24 +135,70 @@ def _sounds(
             )
 
 
-def _sounds_under(top: Path, output: Path | None, unreadable: dict[str, str]) -> Iterator[Path]:
+def _sounds_under(
+    top: Path,
+    output: ResultsFolder | None,
+    states: Sequence[StoredState],
+    unreadable: dict[str, str],
+) -> Iterator[Path]:
     def note(error: OSError) -> None:
         unreadable[Path(error.filename).name] = explain(error)
 
-    decoded = ResultsFolder(output).decoded_sounds() if output else set()
-    passed = {top.resolve(), *([output.resolve()] if output else [])}
-    for parent, folders, names in os.walk(top, onerror=note, followlinks=True):
+    decoded = _decoded(output, states) if output else set()
+    for here, _, names in _walk(top, note, *([output.path] if output else [])):
+        real, folder = here.resolve(), ResultsFolder(here)
+        if not output or real != output.path.resolve():
+            decoded |= _decoded(folder, folder.states())
+        sounds = [here / name for name in filter(_is_sound, names)]
+        stems = Counter(sound.stem for sound in sounds)
+        for sound in sounds:
+            is_twin = stems[sound.stem] > 1 and sound.suffix == ".wav"
+            if real / sound.name in decoded or folder.outputs.wrote(sound.name):
+                continue
+            if not (is_twin and folder.outputs.wrote_the_like_of(sound)):  # renamed together
+                yield sound
+
+
+def _walk(
+    top: Path, on_error: Callable[[OSError], object], *passed_over: Path
+) -> Iterator[tuple[Path, list[str], list[str]]]:
+    """As `os.walk`, in order, through links and without what is hidden."""
+    passed = {path.resolve() for path in passed_over}
+    for parent, folders, names in os.walk(top, onerror=on_error, followlinks=True):
         here = Path(parent)
-        real = here.resolve()
-        if here != top:
-            decoded |= ResultsFolder(here).decoded_sounds()
-        passed.add(real)  # links may lead in a circle
+        passed.add(here.resolve())  # links may lead in a circle
         visible = sorted(name for name in folders if not name.startswith("."))
         folders[:] = [name for name in visible if (here / name).resolve() not in passed]
-        for name in sorted(names):
-            is_sound = Path(name).suffix.lower() in SOUND_SUFFIXES and not name.startswith(".")
-            if is_sound and real / name not in decoded:
-                yield here / name
+        yield here, folders, sorted(name for name in names if not name.startswith("."))
+
+
+def _is_sound(name: str) -> bool:
+    return Path(name).suffix.lower() in SOUND_SUFFIXES
+
+
+def _decoded(folder: ResultsFolder, states: Iterable[StoredState]) -> set[Path]:
+    """The WAV files that were made for Praat, unless a receipt shows that one was replaced."""
+    wavs = (
+        (wav, *folder.outputs_at(wav))
+        for wav in (folder.locate(s.decoded) for s in states if s.decoded)
+    )
+    return {
+        wav for wav, outputs, name in wavs if outputs.wrote(name) or not outputs.has_receipt(name)
+    }
+
+
+def _named_as_before(
+    recordings: Sequence[RecordingFiles], output: ResultsFolder, states: Sequence[StoredState]
+) -> Iterator[RecordingFiles]:
+    """One that was first reached from a folder further up keeps the longer name."""
+    earlier = {state.sound: state.file for state in sorted(states, key=lambda s: len(s.file))}
+    taken = {key_of(files.file) for files in recordings}
+    for files in recordings:
+        name = earlier.get(output.relative(files.sound), "")
+        if name.endswith(f"/{files.file}") and key_of(name) not in taken:
+            stem = name.removesuffix(files.file) + files.stem
+            files = replace(files, stem=stem, speakers=SpeakerMap(name))
+        yield files
 
 
 def _distinct(sounds: Iterable[tuple[str, Path]]) -> dict[str, Path]:

@@ -3,10 +3,9 @@
 import contextlib
 import functools
 import gzip
-import itertools
 import json
 import os
-import shutil
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, field, fields
@@ -14,7 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from praat_capt.errors import UsageError
-from praat_capt.files import file_hash, hash_of, key_of, replacing, write_atomically
+from praat_capt.files import file_hash, hash_of, key_of, write_atomically
+from praat_capt.ownership import PRIVATE, OutputFolder
 
 FORMAT = 1
 
@@ -66,7 +66,7 @@ class ResultsFolder:
 
     @property
     def private(self) -> Path:
-        return self.path / ".capt"
+        return self.path / PRIVATE
 
     def relative(self, path: Path) -> str:
         """A path that still holds when the folder moves together with the corpus."""
@@ -101,8 +101,18 @@ class ResultsFolder:
     def forget(self, file: str) -> None:
         self._path(file).unlink()
 
-    def decoded_sounds(self) -> set[Path]:
-        return {self.locate(state.decoded) for state in self.states() if state.decoded}
+    def result(self, stem: str) -> Path:
+        return self.path / f"{stem}.TextGrid"
+
+    @property
+    def outputs(self) -> OutputFolder:
+        return OutputFolder(self.path)
+
+    def outputs_at(self, path: Path) -> tuple[OutputFolder, str]:
+        """Who answers for a file, this folder or else the file's own, and its name there."""
+        name = self.relative(path)
+        is_inside = self.locate(name).is_relative_to(self._real)
+        return (self.outputs, name) if is_inside else (OutputFolder(path.parent), path.name)
 
     def commit(self, state: StoredState, body: StoredBody, textgrid: bytes | None = None) -> None:
         """Write a result and its state, such that a kill at any moment leaves them in step."""
@@ -114,20 +124,12 @@ class ResultsFolder:
             write_atomically(self.locate(state.textgrid), textgrid)
         path.with_suffix(_PENDING).replace(path)
 
-    def back_up(self, path: Path, stem: str) -> Path:
-        """Copy a file into `backups`, never over an earlier copy."""
-        names = (self.path / "backups" / f"{stem}.{n}{path.suffix}" for n in itertools.count(1))
-        copy = next(name for name in names if not name.exists())
-        with path.open("rb") as original, replacing(copy) as file:
-            shutil.copyfileobj(original, file)
-        return copy
-
     def tidy(self, textgrids: Iterable[Path]) -> None:
         """Clear up after a process that was killed."""
         for pending in self.private.glob(f"*{_PENDING}"):
             self._settle(pending)
         for folder in {self.path, self.private, *(path.parent for path in textgrids)}:
-            for partial in folder.glob(".*.partial"):
+            for partial in filter(_is_partial, folder.glob(".*.partial")):
                 with contextlib.suppress(OSError):
                     partial.unlink()
 
@@ -185,6 +187,11 @@ class ResultsFolder:
             return _record(StoredState, header)
         except _DAMAGED:
             return None
+
+
+def _is_partial(path: Path) -> bool:
+    """One of ours, and not another program's."""
+    return bool(re.fullmatch(r"\.[0-9a-f]+\.partial", path.name))
 
 
 def _header(state: StoredState) -> dict[str, Any]:

@@ -32,11 +32,15 @@ class PendingWork:
         self._sizes: dict[str, int] = {}
         self._current: dict[str, tuple[str, str]] = {}
         """The key and the company of each result whose own inputs are as they were."""
+        self.gone: set[str] = set()
+        """The recordings whose earlier result is no longer there."""
         for job in (job for group in groups for job in group):
             files, state = job.files, job.run.folder.state(job.files.file)
             check(job, state)
             self._sizes[files.file] = files.sound.stat().st_size if files.sound.exists() else 0
-            if state and is_current(job, state):
+            if state and not job.run.folder.locate(state.textgrid).exists():
+                self.gone.add(files.file)
+            elif state and is_current(job, state):
                 self._current[files.file] = state.key, state.company
         self.waiting = [group for group in groups if not self._is_done(group)]
         self.up_to_date = set(self._current)

@@ -8,8 +8,9 @@ from pathlib import Path
 from praat_capt import __version__
 from praat_capt.batch.finding import Inputs, RecordingFiles
 from praat_capt.batch.folder import ResultsFolder, StoredState
+from praat_capt.corrections.archive import remembered
 from praat_capt.errors import UsageError
-from praat_capt.files import file_hash, hash_of, stamp
+from praat_capt.files import file_hash, hash_of, same_file, stamp
 from praat_capt.inference.catalogue import SHIPPED, model_path
 from praat_capt.settings import DEFAULT_MODEL, FILE_OPTIONS, Settings
 from praat_capt.tasks.table import TASKS
@@ -47,13 +48,15 @@ class Job:
     """Once it is measured: what from, still without what describes the result."""
     seen: Mapping[Path, str | None] = field(default_factory=dict)
     """Once it is measured: the hashes of the grids that its result replaces, the earlier first."""
+    needs_backup: bool = False
+    """Once it is measured: the earlier result holds something that the new one will not."""
 
     @property
     def textgrid(self) -> Path:
         """Where the result goes."""
         if self.run.in_place:
             return self.files.grid or self.files.sound.with_suffix(".TextGrid")
-        return self.run.folder.path / f"{self.files.stem}.TextGrid"
+        return self.run.folder.result(self.files.stem)
 
     def recipe(self) -> str:
         files, folder = self.files, self.run.folder
@@ -123,9 +126,20 @@ def _is_same_sound(sound: Path, state: StoredState, folder: ResultsFolder) -> bo
     return body is not None
 
 
-def same_file(one: Path | None, other: Path) -> bool:
-    return one is not None and one.exists() and other.exists() and one.samefile(other)
-
-
 def digest_of(*parts: object) -> str:
     return hash_of(ascii(parts).encode())
+
+
+def is_annotated(job: Job) -> bool:
+    """Whether the result has `capt-` tiers that an earlier run wrote."""
+    grid = job.textgrid
+    if not has_capt_tiers(grid):
+        return False
+    if not job.run.in_place or job.is_result(grid, job.run.folder.state(job.files.file)):
+        return True
+    return bool(remembered(grid, str(file_hash(job.files.sound))))
+
+
+def has_capt_tiers(grid: Path) -> bool:
+    """Without reading it as a TextGrid. The zeros are UTF-16's."""
+    return grid.is_file() and b"capt-" in grid.read_bytes().replace(b"\0", b"")

@@ -1,16 +1,20 @@
 """Which grid a recording starts from, the input or the earlier result, so that no edit is lost."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from praat_capt import pipeline
 from praat_capt.batch.folder import StoredState
-from praat_capt.batch.plan import Job, same_file
+from praat_capt.batch.plan import Job, has_capt_tiers
 from praat_capt.batch.reading import with_transcript
+from praat_capt.corrections.archive import remembered
 from praat_capt.corrections.baseline import Baseline, digest
 from praat_capt.corrections.edits import capt_tiers, users_part
+from praat_capt.corrections.origin import origin
 from praat_capt.errors import CaptError, Problem
+from praat_capt.files import same_file
 from praat_capt.pipeline import LabelledSound
+from praat_capt.pipeline.steps import likely_baselines
 from praat_capt.textgrid import Grid, read_grid
 
 _UNKNOWN_HISTORY = Problem(
@@ -20,78 +24,118 @@ _UNKNOWN_HISTORY = Problem(
 )
 
 
-_Start = tuple[LabelledSound, bool]
-"""With whether the earlier result holds work that the input does not."""
+_GONE = Problem(
+    None,
+    None,
+    "its edited result was gone, so this is a fresh one; if you moved or renamed it, put it back",
+)
+
+
+@dataclass(frozen=True)
+class StartingPoint:
+    sound: LabelledSound
+    edited: bool = False
+    """The earlier result holds work that the input does not."""
+    is_outdated: bool = False
+    """It was saved from a version before the last, whose predictions are now made afresh."""
 
 
 def earlier_result(job: Job, state: StoredState | None) -> Path:
     """Where any edits are. Those in the results folder follow a change to --in-place."""
-    own = job.run.folder.path / f"{job.files.stem}.TextGrid"
-    return own if job.is_result(own, state) else job.textgrid
+    own = job.run.folder.result(job.files.stem)
+    is_unknown = state is None and own.exists() and not has_capt_tiers(job.textgrid)
+    return own if job.is_result(own, state) or is_unknown else job.textgrid
 
 
-def start_of(job: Job, state: StoredState | None, source: LabelledSound, sound_hash: str) -> _Start:
+def start_of(
+    job: Job, state: StoredState | None, source: LabelledSound, sound_hash: str
+) -> StartingPoint:
     """`source` is the input as it is now."""
-    earlier = earlier_result(job, state)
-    body = job.run.folder.body(job.files.file) if job.is_result(earlier, state) else None
-    baseline = Baseline.from_json(body.baseline) if body else None
+    earlier, folder, grid = earlier_result(job, state), job.run.folder, job.files.grid
+    if state and state.edited and not folder.locate(state.textgrid).exists():
+        source = replace(source, problems=(_GONE,))
+    body = folder.body(job.files.file) if job.is_result(earlier, state) else None
     state = state if body else None
     sound_changed = state is not None and state.sound_hash != sound_hash
-    if same_file(job.files.grid, earlier):
-        start, edited = _in_place(job, source, baseline or Baseline(), sound_changed)
+
+    def baselines(path: Path) -> tuple[Baseline, ...]:
+        stored = remembered(path, sound_hash, [folder.path]) if has_capt_tiers(path) else []
+        if (
+            body
+            and same_file(path, earlier)
+            and (not same_file(grid, path) or body.baseline not in stored)
+        ):
+            stored.insert(0, body.baseline)
+        return tuple(map(Baseline.from_json, stored))
+
+    is_edited = earlier.exists() and not same_file(grid, earlier) and _is_edited(earlier, state)
+    if is_edited and job.run.overwrite:
+        return StartingPoint(source.without_capt_tiers(), True)
+    result = _read(earlier) if is_edited else None
+    if result and digest_or_none(source.grid) != digest(result.tiers):  # not copied over the input
+        if state is None:
+            return _without_history(job, source, result)
+        if sound_changed or digest_or_none(source.grid) != state.source_digest:
+            cause = "its sound" if sound_changed else "its input TextGrid"
+            raise _conflict(job, earlier, f"was edited, and {cause} has changed since")
+        return replace(_continuing(source, result, baselines(earlier)), edited=True)
+    if grid and same_file(grid, job.textgrid):
+        start = _in_place(job, source, baselines(grid), sound_changed and same_file(grid, earlier))
         # A later run may go back to the first input, and must then know of every edit.
         is_ahead = not job.run.in_place and _is_edited(earlier, state)
-        return start, edited or is_ahead
+        return replace(start, edited=start.edited or is_ahead)
     if job.run.overwrite:
-        return source.without_capt_tiers(), earlier.exists() and _is_edited(earlier, state)
-    if not earlier.exists() or not _is_edited(earlier, state):
-        return source, False
-    result = _read(earlier)
-    if digest_or_none(source.grid) == digest(result.tiers):  # it was copied over the input
-        return source, False
-    if state is None or baseline is None:
-        return _without_history(job, source, result)
-    if sound_changed or digest_or_none(source.grid) != state.source_digest:
-        cause = "its sound" if sound_changed else "its input TextGrid"
-        raise _conflict(job, earlier, f"was edited, and {cause} has changed since")
-    return replace(source, grid=result, baseline=baseline), True
+        return StartingPoint(source.without_capt_tiers())
+    return StartingPoint(replace(source, earlier=baselines(grid)) if grid else source)
 
 
 def digest_or_none(grid: Grid | None) -> str | None:
     return digest(grid.tiers) if grid else None
 
 
-def _in_place(job: Job, source: LabelledSound, baseline: Baseline, sound_changed: bool) -> _Start:
+def _continuing(source: LabelledSound, grid: Grid, baselines: Sequence[Baseline]) -> StartingPoint:
+    baseline, is_outdated, notes = origin(grid, baselines or [Baseline()])
+    sound = replace(source, grid=grid, baseline=baseline, problems=(*source.problems, *notes))
+    return StartingPoint(sound, is_outdated=is_outdated)
+
+
+def _in_place(
+    job: Job, source: LabelledSound, baselines: Sequence[Baseline], sound_changed: bool
+) -> StartingPoint:
     """The input is the result, so a change to it is an edit and never a conflict."""
     assert source.grid
-    start = replace(source, baseline=baseline)
-    if baseline.gridless:
-        start = with_transcript(start, job.files, job.run.settings)
-    rest, users = users_part(source.grid, baseline)
+    start = _continuing(source, source.grid, baselines)
+    sound = start.sound
+    if sound.baseline.gridless:
+        sound = with_transcript(sound, job.files, job.run.settings)
+    rest, users = users_part(source.grid, sound.baseline)
     edited = bool(capt_tiers(rest))
     if job.run.overwrite:
-        return start.without_capt_tiers(), edited
+        sound = replace(sound, baseline=replace(sound.baseline, histories={}), problems=())
+        return replace(start, sound=sound.without_capt_tiers(), edited=edited)
     if sound_changed and (edited or users.alignments):
         raise CaptError(
             f"{job.textgrid} was edited, and its sound has changed since.",
             "To keep the edits, put the earlier sound back or name a new folder with {-o}; "
             "to predict afresh, use {--overwrite}, which backs them up.",
         )
-    return start, edited
+    return replace(start, sound=sound, edited=edited)
 
 
-def _without_history(job: Job, source: LabelledSound, result: Grid) -> _Start:
+def _without_history(job: Job, source: LabelledSound, result: Grid) -> StartingPoint:
     """Compare a result that has lost its state with what would be written now."""
     present = {digest([tier]) for tier in result.tiers}
     given = source.without_capt_tiers().grid
     if given and any(digest([tier]) not in present for tier in given.tiers):
         cause = "differs from its input TextGrid, and nothing records which of them was changed"
-        raise _conflict(job, job.textgrid, cause)
-    (fresh,) = pipeline.annotate([source], job.run.settings)
-    now, then = (users_part(grid, fresh.baseline)[0] for grid in (result, fresh.grid))
-    if digest(now.tiers) == digest(then.tiers):
-        return source, False
-    return replace(source, grid=result, baseline=fresh.baseline, problems=(_UNKNOWN_HISTORY,)), True
+        raise _conflict(job, job.run.folder.result(job.files.stem), cause)
+    baseline, is_outdated, _ = origin(result, likely_baselines(source, result, job.run.settings))
+    if digest_or_none(users_part(result, baseline)[0]) == digest(
+        source.grid.tiers if source.grid else ()
+    ):
+        return StartingPoint(source, is_outdated=is_outdated)
+    sound = replace(source, grid=result, baseline=baseline, problems=(_UNKNOWN_HISTORY,))
+    return StartingPoint(sound, True, is_outdated)
 
 
 def _is_edited(result: Path, state: StoredState | None) -> bool:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 
-from praat_capt.batch import scheduling
+from praat_capt.batch import moves, scheduling
 from praat_capt.batch.finding import find, sharing_speakers
-from praat_capt.batch.ledger import Update, check_tables, update_tables
 from praat_capt.batch.pending import PendingWork
-from praat_capt.batch.plan import Job, RunPlan
+from praat_capt.batch.plan import Job, RunPlan, is_annotated
+from praat_capt.batch.tables import TablesUpdate, check_tables, update_tables
 
 Progress = Callable[[int], AbstractContextManager[Callable[[float], object]]]
 """Takes the amount of work, and gives a function to call with each amount that is done."""
@@ -24,48 +24,55 @@ class Workers:
 
 
 @dataclass(frozen=True)
-class Tally:
+class RunSummary:
     done: int
     up_to_date: int
     failures: list[str]
-    """A message for each."""
+    """A message for each. The other lists name recordings."""
     unlisted: list[str]
-    """The recordings that the speakers table does not name."""
+    """The speakers table does not name them."""
     recognised: list[str]
-    """Those that were done from their sound alone."""
-    tables: Update
+    """They were done from their sound alone."""
+    remade: list[str]
+    """Their earlier result was gone."""
+    left_annotated: list[str]
+    """Aligning them would have removed their `capt-` tiers."""
+    tables: TablesUpdate
 
 
-def annotate_all(run: RunPlan, workers: Workers, progress: Progress) -> Tally:
+def annotate_all(run: RunPlan, workers: Workers, progress: Progress) -> RunSummary:
     check_tables(run)
     run.digest  # noqa: B018 - refuses a missing model, and spares each worker the hashing
-    recordings, unreadable = find(run.inputs, run.folder.path)
-    groups = [[Job(files, run) for files in group] for group in sharing_speakers(recordings)]
-    jobs = [job for group in groups for job in group]
-    with run.folder.locked():
-        run.folder.tidy(job.textgrid for job in jobs)
+    folder = run.folder
+    with folder.locked():
+        folder.tidy([])
+        states = list(folder.states())
+        recordings, unreadable = find(run.inputs, folder, states)
+        for state, files in moves.misnamed(folder, states, recordings):
+            moves.move(folder, state, files)
+        only_aligns = not run.settings.only and not run.overwrite
+        left = {files.file for files in recordings if only_aligns and is_annotated(Job(files, run))}
+        recordings = [files for files in recordings if files.file not in left]
+        groups = [[Job(files, run) for files in group] for group in sharing_speakers(recordings)]
+        jobs = [job for group in groups for job in group]
         pending = PendingWork(groups, workers.timeout_s)
         if pending.waiting:
             with _executor(workers, len(jobs)) as executor, progress(pending.size()) as advance:
                 scheduling.drive(pending.works(), executor, advance)
-            run.folder.tidy(job.textgrid for job in jobs)
-        failures = {
-            files.file: {
-                "sound": run.folder.relative(files.sound),
-                "reason": pending.failed[files.file],
-            }
-            for files in recordings
-            if files.file in pending.failed
-        }
-        current = pending.done | pending.up_to_date
-        tables = update_tables(run, current, failures, unreadable)
-    messages = [*unreadable.values(), *(failure["reason"] for failure in failures.values())]
-    casts = [files.speakers for files in recordings] if run.inputs.speakers else []
-    unlisted = [cast.file for cast in casts if not cast.speaker and not cast.by_prefix]
-    recognised = [
-        job.files.file for job in jobs if job.files.file in pending.done and _is_bare(job)
-    ]
-    return Tally(len(pending.done), len(pending.up_to_date), messages, unlisted, recognised, tables)
+        folder.tidy(job.textgrid for job in jobs)
+        failures = dict(sorted(pending.failed.items()))
+        tables = update_tables(run, recordings, failures, unreadable)
+    given = [files.speakers for files in recordings] if run.inputs.speakers else []
+    return RunSummary(
+        len(pending.done),
+        len(pending.up_to_date),
+        [*unreadable.values(), *failures.values()],
+        [who.file for who in given if not who.speaker and not who.by_prefix],
+        [job.files.file for job in jobs if job.files.file in pending.done and _is_bare(job)],
+        sorted(pending.done & pending.gone),
+        sorted(left),
+        tables,
+    )
 
 
 def _is_bare(job: Job) -> bool:

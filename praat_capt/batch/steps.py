@@ -6,18 +6,21 @@ so that the process in the middle need neither unpack it nor hold it at full siz
 
 import itertools
 import pickle
+import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from praat_capt import pipeline
-from praat_capt.audio import praat_can_read, write_wav
+from praat_capt.audio import Audio, praat_can_read, write_wav
 from praat_capt.batch.folder import StoredBody, StoredState
-from praat_capt.batch.plan import Job, digest_of, same_file
+from praat_capt.batch.plan import Job, digest_of
 from praat_capt.batch.reading import labelled_sound
 from praat_capt.batch.resuming import digest_or_none, earlier_result, start_of
+from praat_capt.corrections.archive import remember
 from praat_capt.corrections.baseline import digest
 from praat_capt.errors import CaptError
-from praat_capt.files import file_hash, hash_of, stamp
+from praat_capt.files import content_hash, file_hash, hash_of, same_file, stamp
 from praat_capt.output.records import speaker_entry, tables
 from praat_capt.pipeline import Draft, Take, pooling
 from praat_capt.pipeline.finishing import finish
@@ -74,8 +77,8 @@ def _measured(job: Job) -> tuple[Job, Draft]:
     settings = naming_tiers(run.settings, source.grid)
     is_known = old is not None and old.sound_stamp == sound_stamp
     sound_hash = old.sound_hash if old and is_known else str(file_hash(files.sound))
-    start, edited = start_of(job, old, source, sound_hash)
-    draft = pipeline.measure(start, settings)
+    start = start_of(job, old, source, sound_hash)
+    draft = pipeline.measure(start.sound, settings)
     if not settings.only and any(a.source == "recognised" for a in draft.baseline.alignments):
         raise CaptError(f"{files.sound} has no transcript. Put {files.sound.stem}.txt beside it.")
     ignored_tiers = run.overwrite and source.without_capt_tiers().grid != source.grid
@@ -91,12 +94,14 @@ def _measured(job: Job) -> tuple[Job, Draft]:
         source_digest=source_digest,
         companions=job.companions(),
         textgrid=run.folder.relative(job.textgrid),
-        decoded=_decoded(job, old),
-        edited=edited,
+        decoded=_decoded(job, source.recording.audio),
+        edited=start.edited,
         recipe="" if ignored_tiers and not same_file(files.grid, job.textgrid) else recipe,
-        key=digest_of(recipe, sound_hash, digest_or_none(start.grid)),
+        key=digest_of(recipe, sound_hash, digest_or_none(start.sound.grid)),
     )
-    return replace(job, state=state, seen=seen), draft
+    is_left = run.overwrite or not same_file(earlier, job.textgrid)
+    needs_backup = start.is_outdated or (start.edited and is_left)
+    return replace(job, state=state, seen=seen, needs_backup=needs_backup), draft
 
 
 def _write(job: Job, draft: Draft, pooled: Sequence[Take], pooled_with: str = "") -> None:
@@ -122,7 +127,9 @@ def _write(job: Job, draft: Draft, pooled: Sequence[Take], pooled_with: str = ""
     body = StoredBody(result.baseline.to_json(), rows, list(map(speaker_entry, result.speakers)))
     _replace_result(job, state, body, content)
     if state.decoded:
-        write_wav(pooled[0].recording.audio, run.folder.locate(state.decoded))
+        outputs, name = run.folder.outputs_at(run.folder.locate(state.decoded))
+        with outputs.replacing(name) as file:
+            write_wav(pooled[0].recording.audio, file)
 
 
 def _replace_result(job: Job, state: StoredState, body: StoredBody, content: bytes) -> None:
@@ -131,21 +138,33 @@ def _replace_result(job: Job, state: StoredState, body: StoredBody, content: byt
         if file_hash(path) not in (before, state.textgrid_hash):
             raise CaptError(f"{path} was changed during this run. Run the same command again.")
     has_moved = earlier.exists() and not same_file(earlier, job.textgrid) and job.run.in_place
-    if job.state and job.state.edited and (job.run.overwrite or has_moved):
-        folder.back_up(earlier, job.files.stem)
+    if job.needs_backup:
+        folder.outputs.back_up(
+            earlier if earlier.exists() else job.textgrid, f"{job.files.stem}.TextGrid"
+        )
     is_same = file_hash(job.textgrid) == state.textgrid_hash
     folder.commit(state, body, None if is_same else content)
+    home = job.textgrid.parent if job.run.in_place else folder.path
+    remember(home, state.sound_hash, job.textgrid, body.baseline)
     if has_moved:
         earlier.unlink()
 
 
-def _decoded(job: Job, old: StoredState | None) -> str | None:
+def _decoded(job: Job, audio: Audio) -> str | None:
     """Where the WAV of a sound that Praat cannot read goes: never over a sound of the user's."""
     if praat_can_read(job.files.sound):
         return None
     folder = job.run.folder
     for wav in job.textgrid.with_suffix(".wav"), folder.path / f"{job.files.stem}.wav":
-        is_ours = old is not None and old.decoded == folder.relative(wav)
-        if is_ours or not wav.exists():
+        outputs, name = folder.outputs_at(wav)
+        if not wav.exists() or outputs.wrote(name) or _is_decoding(wav, audio):
             return folder.relative(wav)
     raise CaptError(f"{job.files.sound} would be decoded over {wav}. Move that file away.")
+
+
+def _is_decoding(wav: Path, audio: Audio) -> bool:
+    """For a file without a receipt."""
+    with tempfile.TemporaryFile() as file:
+        write_wav(audio, file)
+        file.seek(0)
+        return content_hash(file) == file_hash(wav)

@@ -5,6 +5,7 @@ from typing import Literal
 
 import click
 
+from praat_capt.cli.running import backups_in, tell_of_backups, warn
 from praat_capt.report import write_report
 
 
@@ -14,8 +15,10 @@ from praat_capt.report import write_report
     "--audio",
     type=click.Choice(["embed", "link"]),
     help="Put the speech into the file, or play it from the recordings. "
-    "By default, up to an hour is embedded.",
+    "By default, as the last time; at first, up to an hour is embedded.",
 )
 def command(folder: Path, audio: Literal["embed", "link"] | None) -> None:
     """Write report.html for a results folder."""
-    click.echo(f"Wrote {write_report(folder, audio)}")
+    earlier = backups_in(folder)
+    click.echo(f"Wrote {write_report(folder, audio, warn=warn)}")
+    tell_of_backups(folder, earlier)

@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +11,10 @@ import click
 from praat_capt.batch.finding import Inputs
 from praat_capt.batch.folder import ResultsFolder
 from praat_capt.batch.plan import RunPlan
-from praat_capt.batch.running import Tally, Workers, annotate_all
+from praat_capt.batch.running import RunSummary, Workers, annotate_all
 from praat_capt.cli.messages import tell_failure
 from praat_capt.cli.options import absolute, with_options
+from praat_capt.ownership import BACKUPS
 from praat_capt.settings import DEVICES
 
 RUN_OPTIONS = ("output", "in_place", "overwrite", "jobs", "scheduler", "timeout")
@@ -53,19 +54,38 @@ run_options = with_options(
 def run_and_exit(inputs: Inputs, report: bool = False, **how: Any) -> None:
     """`how` holds the RUN_OPTIONS."""
     run = RunPlan(inputs, ResultsFolder(how["output"]), how["in_place"], how["overwrite"])
-    tally = annotate_all(run, Workers(how["jobs"], how["scheduler"], how["timeout"]), _progress)
-    _tell(run, tally)
+    earlier_backups = backups_in(run.folder.path)
+    workers = Workers(how["jobs"], how["scheduler"], how["timeout"])
+    summary = annotate_all(run, workers, _progress)
+    _tell(run, summary)
     page = run.folder.path / "report.html"
-    if tally.tables.has_new_tables and _is_report(page):  # it would contradict them
-        page.unlink()
-        report = True
-    if report and tally.tables.has_rows:
+    is_outdated = summary.tables.is_new and _is_report(page)  # it would contradict the tables
+    if (report or is_outdated) and summary.tables.has_rows:
         from praat_capt.report import write_report
 
-        click.echo(f"Wrote {write_report(run.folder.path)}")
-    elif report:
-        click.echo(f"There is no {page.name}, since no recording has results.", err=True)
-    sys.exit(1 if tally.failures else 0)
+        click.echo(f"Wrote {write_report(run.folder.path, warn=warn, may_lose_sound=True)}")
+    elif report or is_outdated:
+        if is_outdated:
+            run.folder.outputs.remove(page.name)
+        warn(f"There is no {page.name}, since no recording has results.")
+    tell_of_backups(run.folder.path, earlier_backups)
+    sys.exit(1 if summary.failures else 0)
+
+
+def warn(message: str) -> None:
+    click.echo(message, err=True)
+
+
+def backups_in(folder: Path) -> set[Path]:
+    return set(filter(Path.is_file, (folder / BACKUPS).rglob("*")))
+
+
+def tell_of_backups(folder: Path, earlier: set[Path]) -> None:
+    """By looking, since any worker may have made one."""
+    for backup in sorted(backups_in(folder) - earlier):
+        click.echo(
+            f"A file of yours, or one that you changed, was replaced. It is kept as {backup}"
+        )
 
 
 def _is_report(page: Path) -> bool:
@@ -76,32 +96,46 @@ def _is_report(page: Path) -> bool:
         return b"<title>Pronunciation report" in file.read(1000)
 
 
-def _tell(run: RunPlan, tally: Tally) -> None:
-    for message in tally.failures:
+def _tell(run: RunPlan, summary: RunSummary) -> None:
+    for message in summary.failures:
         tell_failure(message)
-    if tally.unlisted:
-        click.echo(
-            f"{run.inputs.speakers} does not name {_count(len(tally.unlisted))}, such as "
-            f"{tally.unlisted[0]}. Each is taken to be a speaker of its own.",
-            err=True,
+    if summary.unlisted:
+        warn(
+            f"{run.inputs.speakers} does not name {_such_as(summary.unlisted)}. "
+            "Each is taken to be a speaker of its own."
         )
-    if tally.recognised:
-        click.echo(
-            f"No TextGrid or transcript was found for {_count(len(tally.recognised))}, such as "
-            f"{tally.recognised[0]}. Phones were recognised, so there is no feedback."
+    if lone := summary.tables.lone_grids:
+        warn(
+            f"No recording was found for {_such_as(lone, 'TextGrid')}. "
+            "Nothing in such a file is in the tables: see problems.csv."
         )
-    for backup in tally.tables.backups:
-        click.echo(
-            f"A table of yours, or one that you changed, was replaced. It is kept as {backup}"
+    if summary.remade:
+        warn(
+            f"The earlier result was gone for {_such_as(summary.remade)}, and was made afresh. "
+            "If you moved one that you had edited, put it back and run this again."
         )
-    counts = [f"{_count(tally.done)} done"]
-    counts += [f"{tally.up_to_date:,} up to date"] * bool(tally.up_to_date)
-    counts += [f"{len(tally.failures):,} failed (see problems.csv)"] * bool(tally.failures)
+    if summary.left_annotated:
+        click.echo(
+            f"{_such_as(summary.left_annotated)}, had capt- tiers and stayed as they were. "
+            "Use `annotate`, which also aligns whatever has changed."
+        )
+    if summary.recognised:
+        click.echo(
+            f"No TextGrid or transcript was found for {_such_as(summary.recognised)}. "
+            "Phones were recognised, so there is no feedback."
+        )
+    counts = [f"{_count(summary.done)} done"]
+    counts += [f"{summary.up_to_date:,} up to date"] * bool(summary.up_to_date)
+    counts += [f"{len(summary.failures):,} failed (see problems.csv)"] * bool(summary.failures)
     click.echo(f"{', '.join(counts)}. The results are in {run.folder.path}")
 
 
-def _count(recordings: int) -> str:
-    return f"{recordings:,} recording{'s' * (recordings != 1)}"
+def _such_as(items: Sequence[object], noun: str = "recording") -> str:
+    return f"{_count(len(items), noun)}, such as {items[0]}"
+
+
+def _count(count: int, noun: str = "recording") -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextlib.contextmanager

@@ -62,6 +62,8 @@ class Baseline:
     alignments: tuple[AddedTiers, ...] = ()
     gridless: bool = False
     """The recording came without a grid."""
+    tier_names: tuple[str, ...] = ()
+    """Of all the grid's tiers, to tell a renamed one from one that was always there."""
 
     def to_json(self) -> dict[str, Any]:
         histories = {
@@ -78,7 +80,12 @@ class Baseline:
             }
             for made in self.alignments
         ]
-        return {"histories": histories, "alignments": alignments, "gridless": self.gridless}
+        return {
+            "histories": histories,
+            "alignments": alignments,
+            "gridless": self.gridless,
+            "tier_names": list(self.tier_names),
+        }
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Baseline":
@@ -96,7 +103,7 @@ class Baseline:
             )
             for made in value["alignments"]
         )
-        return cls(histories, alignments, value["gridless"])
+        return cls(histories, alignments, value["gridless"], tuple(value.get("tier_names", ())))
 
 
 def identity(interval: Interval) -> tuple[float, float, str]:

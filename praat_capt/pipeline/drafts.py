@@ -25,6 +25,8 @@ class LabelledSound:
     transcript_file: Path | None = None
     baseline: Baseline = field(default_factory=Baseline)
     """Where the grid is an earlier result, that result's baseline."""
+    earlier: tuple[Baseline, ...] = ()
+    """Where its `capt-` tiers are to be kept whole, the results that they may have come from."""
     problems: tuple[Problem, ...] = ()
 
     def without_capt_tiers(self) -> "LabelledSound":

@@ -27,8 +27,10 @@ def finish(draft: Draft, settings: Settings) -> Result:
         table.name: [record for speaker in speakers for record in getattr(speaker, table.name)]
         for table in fields(Records)
     }
-    baseline = replace(draft.baseline, histories=histories)
-    return Result(tiers.ordered(grid, draft.tier_order), tuple(speakers), baseline, **records)
+    grid = tiers.ordered(grid, draft.tier_order)
+    names = tuple(tier.name for tier in grid.tiers)
+    baseline = replace(draft.baseline, histories=histories, tier_names=names)
+    return Result(grid, tuple(speakers), baseline, **records)
 
 
 def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Predictions]:

@@ -1,5 +1,6 @@
 """An annotated recording."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,14 +8,15 @@ from typing import Any
 
 import parselmouth
 
-from praat_capt.corrections.baseline import Baseline
-from praat_capt.errors import Problem
+from praat_capt.corrections.baseline import Baseline, identity
+from praat_capt.errors import CaptError, Problem
+from praat_capt.ownership import OutputFolder
 from praat_capt.speakers import Speaker
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.proficiency import PhoneScore, Summary, Utterance, WordScore
 from praat_capt.tasks.table import TASKS
 from praat_capt.tasks.vowels import TrackPoint, Vowel
-from praat_capt.textgrid import Grid, to_parselmouth, to_tgt, write_grid
+from praat_capt.textgrid import Grid, read_grid, to_parselmouth, to_tgt, write_grid
 from praat_capt.transcription import Transcription
 
 
@@ -57,8 +59,20 @@ class Result(Records):
     baseline: Baseline
 
     def save(self, path: str | Path) -> None:
-        """Write the TextGrid, in UTF-8."""
+        """Write the TextGrid, in UTF-8. A file that holds anything else is first backed up."""
+        path = Path(path)
+        if path.is_file() and path.stat().st_size and not self._holds_all_of(path):
+            copy = OutputFolder(path.parent).back_up(path, path.name)
+            warnings.warn(f"{path} was replaced. It is kept as {copy}", stacklevel=2)
         write_grid(self.grid, path)
+
+    def _holds_all_of(self, path: Path) -> bool:
+        try:
+            tiers = read_grid(path).tiers
+        except CaptError:
+            return False
+        own = {(tier.name, identity(item)) for tier in self.grid.tiers for item in tier.labelled}
+        return all((tier.name, identity(item)) in own for tier in tiers for item in tier.labelled)
 
     def to_parselmouth(self) -> parselmouth.TextGrid:
         return to_parselmouth(self.grid)

@@ -1,18 +1,24 @@
 """The steps in their order."""
 
+import contextlib
 import itertools
+from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from praat_capt.corrections.edits import foreign_tiers, with_kept
+from praat_capt.corrections.baseline import Baseline
+from praat_capt.corrections.edits import capt_tiers, compared, foreign_tiers, with_kept
 from praat_capt.corrections.marks import marked
+from praat_capt.corrections.origin import DECISIVE, origin, unused_edits
+from praat_capt.errors import UsageError
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.pipeline.finishing import finish
 from praat_capt.pipeline.pooling import pool
 from praat_capt.pipeline.result import Result
 from praat_capt.pipeline.transcribing import shared_files, transcribed
 from praat_capt.settings import Settings
-from praat_capt.tasks.table import TASKS
+from praat_capt.tasks.table import TASKS, VOWEL
+from praat_capt.textgrid import Grid
 
 
 def check(settings: Settings) -> None:
@@ -34,7 +40,13 @@ def annotate(sounds: Sequence[LabelledSound], settings: Settings) -> list[Result
 
 def measure(sound: LabelledSound, settings: Settings) -> Draft:
     """All that can be done with one recording alone."""
-    draft = transcribed(_with_foreign_tiers_kept(sound, settings), settings)
+    sound = _with_foreign_tiers_kept(sound, settings)
+    draft = transcribed(sound, settings)
+    if sound.grid:
+        measured = [name for take in draft.takes for name in take.tier_names.values()]
+        first, *others = draft.takes
+        unused = unused_edits(sound.grid, sound.baseline, measured)
+        draft = replace(draft, takes=(replace(first, problems=(*first.problems, *unused)), *others))
     takes = (_measured(take, settings, _tasks(settings, take.histories)) for take in draft.takes)
     return replace(draft, takes=tuple(takes))
 
@@ -42,6 +54,29 @@ def measure(sound: LabelledSound, settings: Settings) -> Draft:
 def measure_takes(takes: Sequence[Take], settings: Settings) -> list[Take]:
     """The takes with the pooled `results` of just the tasks asked for, where no tier is wanted."""
     return pool([_measured(take, settings, settings.only) for take in takes], settings)
+
+
+def likely_baselines(sound: LabelledSound, result: Grid, settings: Settings) -> list[Baseline]:
+    """Where nothing records what was predicted for a result: what would be predicted now.
+
+    If many of its vowels differ from that, they may have been a forced choice among themselves.
+    """
+    settings = replace(settings, formant_tracks=False)
+    baselines = [annotate([sound], settings)[0].baseline]
+    tiers = [
+        (result.tiers[n], baselines[0].histories.get(name))
+        for name, n in capt_tiers(result).items()
+        if VOWEL.tier in name
+    ]
+    if sum(len(compared(tier, old).marks) for tier, old in tiers if old) >= DECISIVE:
+        counts = Counter(item.label.rstrip("12") for tier, _ in tiers for item in tier.labelled)
+        for labels in dict.fromkeys([(), tuple(counts), tuple(v for v in counts if counts[v] > 1)]):
+            if len(labels) != 1 and labels != settings.vowels:
+                with contextlib.suppress(UsageError):  # they are not the model's labels
+                    baselines.append(
+                        annotate([sound], replace(settings, vowels=labels))[0].baseline
+                    )
+    return baselines
 
 
 def _tasks(settings: Settings, tiers: Collection[str]) -> tuple[str, ...]:
@@ -62,10 +97,11 @@ def _measured(take: Take, settings: Settings, tasks: Sequence[str]) -> Take:
 
 
 def _with_foreign_tiers_kept(sound: LabelledSound, settings: Settings) -> LabelledSound:
-    """Nothing says who wrote such a tier, so a correction is whatever no model would write."""
-    foreign = foreign_tiers(sound.grid, sound.baseline) if sound.grid else {}
-    if not foreign:
+    """`capt-` tiers that came with the input. Only what no model wrote in them is `edited`."""
+    if not sound.grid or not (foreign := foreign_tiers(sound.grid, sound.baseline)):
         return sound
-    trial = replace(settings, only=_tasks(settings, foreign), formant_tracks=False)
-    (fresh,) = annotate([sound.without_capt_tiers()], trial)
-    return replace(sound, baseline=with_kept(sound.baseline, foreign, fresh.baseline))
+    known = [baseline for baseline in sound.earlier if foreign.keys() <= baseline.histories.keys()]
+    trial = replace(settings, only=_tasks(settings, foreign))
+    candidates = known or likely_baselines(sound.without_capt_tiers(), sound.grid, trial)
+    baseline = with_kept(sound.baseline, foreign, origin(sound.grid, candidates)[0])
+    return replace(sound, baseline=baseline)

@@ -23,6 +23,10 @@ class Passage:
     def duration(self) -> float:
         return (self.end or 0.0) - (self.start or 0.0)
 
+    @property
+    def is_mute(self) -> bool:
+        return self.start is not None and self.sound is None
+
     def has_room_for(self, start: float, end: float) -> bool:
         if self.start is None or self.end is None:
             return True

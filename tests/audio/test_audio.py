@@ -158,7 +158,8 @@ def test_m4a_is_decoded_in_time_and_saved_as_it_is_measured(tmp_path, speech):
     path = encoded(speech.sound, tmp_path / "a.m4a", "aac")
     recording = Recording.open(path)
     assert np.corrcoef(recording.samples(0, 5), speech.sound.values[0, :80000])[0, 1] > 0.95
-    write_wav(recording.audio, tmp_path / "a.wav")
+    with (tmp_path / "a.wav").open("wb") as file:
+        write_wav(recording.audio, file)
     assert (praat_can_read(path), praat_can_read(tmp_path / "a.wav")) == (False, True)
     assert np.array_equal(Recording.open(tmp_path / "a.wav").samples(0, 5), recording.samples(0, 5))
 

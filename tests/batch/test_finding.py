@@ -1,7 +1,6 @@
 import shutil
 import unicodedata
 
-import av
 import numpy as np
 import parselmouth
 import pytest
@@ -82,41 +81,11 @@ def test_results_never_replace_their_inputs_unasked(study):
     assert "--in-place" in study.run(status=2)
 
 
-def save_m4a(wav):
-    sound = parselmouth.Sound(str(wav))
-    with av.open(str(wav.with_suffix(".m4a")), "w") as container:
-        stream = container.add_stream("aac", rate=16000, layout="mono")
-        frame = av.AudioFrame.from_ndarray(sound.values.astype(np.float32), "fltp", "mono")
-        frame.sample_rate = 16000
-        container.mux([*stream.encode(frame), *stream.encode(None)])
-    wav.unlink()
-
-
-def test_a_decoded_sound_never_replaces_the_users_own(study):
-    save_m4a(study.add(companion=".lab"))
-    study.out.mkdir()
-    (study.out / "a.wav").write_bytes(b"mine")
-    assert "a.wav. Move that file away" in study.run(*ONLY, status=1)
-    assert (study.out / "a.wav").read_bytes() == b"mine"
-
-
 def test_a_misnamed_transcript_is_noticed_and_a_wrong_one_is_named(study):
     sound = study.add(companion=".txt.txt")
     assert "No TextGrid or transcript was found for 1 recording, such as a." in study.run(*ONLY)
     sound.with_suffix(".txt").write_text("...")
     assert "a.txt: The transcript has no words" in study.run(*ONLY, status=1)
-
-
-@pytest.mark.parametrize("options", [[], ["--in-place"]])
-def test_a_decoded_sound_lies_beside_its_result_and_is_never_an_input(study, options):
-    save_m4a(study.add(companion=".lab"))
-    study.out = study.corpus / "results"
-    study.run(*ONLY, *options)
-    assert ((study.corpus if options else study.out) / "a.wav").is_file()
-    assert "0 recordings done, 1 up to date" in study.run(*ONLY, *options)
-    if not options:
-        study.out = study.root / "elsewhere"
-        assert "1 recording done" in study.run(*ONLY)
 
 
 @pytest.mark.parametrize(

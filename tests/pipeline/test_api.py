@@ -83,8 +83,23 @@ def test_another_language_has_no_scores_and_needs_phones(saved, speech):
 
 
 @pytest.mark.parametrize(
-    "wrong", [{"only": "vowels"}, {"pause": 0}, {"vowel_model": "x"}, {"device": "tpu"}]
+    "wrong",
+    [
+        {"only": "vowels"},
+        {"pause": 0},
+        {"vowel_model": "x"},
+        {"device": "tpu"},
+        {"language": "English"},
+    ],
 )
 def test_a_wrong_keyword_is_a_usage_error(saved, wrong):
     with pytest.raises(praat_capt.UsageError):
         praat_capt.annotate(saved, **wrong)
+
+
+def test_the_channel_that_is_named_is_measured(speech, result):
+    values = speech.sound.values[0]
+    stereo = parselmouth.Sound([values[::-1], values], speech.sound.sampling_frequency)
+    found = praat_capt.annotate(stereo, speech.textgrid, channel=2)
+    assert found.speakers[0].channel == 2
+    assert [vowel.heard for vowel in found.vowels] == [vowel.heard for vowel in result.vowels]
