@@ -13,9 +13,10 @@ import numpy as np
 from benchmarks import misreadings
 from benchmarks.misreadings import Misreading, Piece
 from praat_capt import alignment
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.errors import CaptError
 from praat_capt.pipeline.transcribing import is_unclear
-from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.recording import Recording
 from praat_capt.research.evaluation.metrics import bootstrap, pearson
 from praat_capt.settings import Settings
 from praat_capt.tasks.proficiency import fluency

@@ -10,8 +10,9 @@ import numpy as np
 import parselmouth
 from scipy.signal import fftconvolve
 
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.intervals import Interval
-from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.recording import Recording
 from praat_capt.textgrid import Grid, to_parselmouth
 from recipes.corpora.manifest import CorpusRecording
 

@@ -9,12 +9,12 @@ from praat_capt.errors import CaptError
 from praat_capt.files import Row, read_table
 from praat_capt.inference.catalogue import shipped_names
 from praat_capt.intervals import Interval
+from praat_capt.phones import ASPIRATED, UNASPIRATED
 from praat_capt.recording import Recording
 from praat_capt.research.evaluation import scores
 from praat_capt.research.evaluation.tokens import Token
 from praat_capt.settings import Settings
 from praat_capt.tasks import aspiration
-from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
 
 
 def first_stop(recording: Recording, word: str, models: list[str]) -> dict[str, str | None]:

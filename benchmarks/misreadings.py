@@ -8,7 +8,8 @@ from itertools import accumulate, groupby, pairwise
 import numpy as np
 import parselmouth
 
-from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.recording import Recording
 from recipes.corpora.manifest import CorpusRecording
 
 _LINES = 10

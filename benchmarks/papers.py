@@ -9,12 +9,11 @@ import numpy as np
 
 from praat_capt.inference.catalogue import SHIPPED
 from praat_capt.inference.models import load_model
-from praat_capt.phones import HILLENBRAND_VOWELS, THESIS_VOWELS
+from praat_capt.phones import ASPIRATED, HILLENBRAND_VOWELS, THESIS_VOWELS, UNASPIRATED
 from praat_capt.research.evaluation import metrics, scores
 from praat_capt.research.evaluation.agreement import cohen_kappa
 from praat_capt.research.evaluation.tokens import Token, grouped
 from praat_capt.settings import Settings
-from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
 from praat_capt.tasks.table import TASKS
 from recipes.corpora.manifest import read_manifest
 from recipes.papers.corpus_tokens import by_speaker, measured, with_learner_levels

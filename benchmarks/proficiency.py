@@ -11,10 +11,10 @@ import numpy as np
 
 import praat_capt
 from benchmarks.corpus_runs import CONDITIONS, FOLDER, grid_of, report, samples_of, sound_of
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.errors import CaptError
 from praat_capt.inference.catalogue import model_path
 from praat_capt.pipeline import SpeakerResult
-from praat_capt.recording import SAMPLING_RATE
 from praat_capt.research.evaluation import metrics
 from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
 from recipes.corpora.layouts import paired

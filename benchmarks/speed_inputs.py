@@ -11,9 +11,10 @@ from pathlib import Path
 import av
 import numpy as np
 
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.files import SOUND_SUFFIXES
 from praat_capt.intervals import TOLERANCE_S, Interval
-from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.recording import Recording
 from praat_capt.textgrid import Grid, read_grid, write_grid
 
 _STEP = SAMPLING_RATE // 50

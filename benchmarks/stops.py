@@ -9,13 +9,15 @@ import click
 import numpy as np
 import parselmouth
 
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference.catalogue import model_path
 from praat_capt.intervals import Interval
-from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.phones import ASPIRATED, PREVOICED
+from praat_capt.recording import Recording
 from praat_capt.research.evaluation.metrics import accuracy, best_constant, bootstrap, macro_recall
 from praat_capt.settings import Settings
 from praat_capt.tasks import aspiration
-from praat_capt.tasks.aspiration.records import ASPIRATED, PREVOICED, Stop
+from praat_capt.tasks.aspiration.records import Stop
 from praat_capt.transcription import Phone, Transcription
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.corpora.speech import transcription

@@ -65,6 +65,13 @@ def inside(items: Sequence[_Timed], span: Interval) -> Sequence[_Timed]:
     return items[first:stop]
 
 
+def containing(spans: Sequence[Interval], phones: Iterable[Interval]) -> list[int | None]:
+    """For each phone, the index of the span that holds its middle."""
+    starts = [span.start for span in spans]
+    found = ((bisect.bisect(starts, phone.middle) - 1, phone) for phone in phones)
+    return [n if n >= 0 and phone.middle <= spans[n].end else None for n, phone in found]
+
+
 def paired(candidates: Iterable[tuple[float, int, int]]) -> dict[int, int]:
     """One-to-one pairs out of (fit, left, right), the best fit first."""
     pairs: dict[int, int] = {}

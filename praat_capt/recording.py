@@ -11,15 +11,13 @@ import numpy as np
 import parselmouth
 import soxr
 
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.audio import Audio, mixing_weights, open_audio
 from praat_capt.errors import CaptError
 
 if TYPE_CHECKING:
     from praat_capt.acoustics.pitch import PitchTrack
     from praat_capt.inference.frames import Frames
-
-SAMPLING_RATE = 16_000
-"""The rate of `Recording.samples`."""
 
 _BLOCK_S = 30
 _READ_S = 5

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from praat_capt.errors import UsageError
-from praat_capt.languages import ENGLISH, English, Language, language_of
+from praat_capt.languages import ENGLISH, Language, language_of
 from praat_capt.tasks.table import TASKS
 
 DEFAULT_MODEL = "capt"
@@ -83,10 +83,6 @@ class Settings:
 
     def model(self, task: str) -> str:
         return self.models.get(task, DEFAULT_MODEL)
-
-    @property
-    def english(self) -> bool:
-        return isinstance(self.language, English)
 
 
 def _tasks(only: str | Sequence[str]) -> tuple[str, ...]:

@@ -11,6 +11,7 @@ import click
 import numpy as np
 
 from praat_capt.files import write_atomically
+from praat_capt.languages import ENGLISH
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.report import reference, vowel_chart
@@ -55,7 +56,7 @@ def _measure(recordings: Sequence[CorpusRecording]) -> tuple[list[Vowel], list[S
     found = [
         v for take in measure_takes(takes, _FORMANTS_ONLY) for v in take.results["vowel"].vowels
     ]
-    charted = vowel_chart.charted(found, english=True).values()
+    charted = vowel_chart.charted(found, ENGLISH).values()
     return [v for tokens in charted for v in tokens if v.f3_50 and not v.outlier], stops
 
 

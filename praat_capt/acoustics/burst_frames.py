@@ -6,8 +6,9 @@ from itertools import pairwise
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-RATE = 16_000
-HOP = RATE // 1000
+from praat_capt.acoustics import SAMPLING_RATE
+
+HOP = SAMPLING_RATE // 1000
 BAND_EDGES_HZ = (0, 250, 420, 600, 900, 1250, 1750, 2400, 3100, 3900, 5000, 6400, 8001)
 FLOOR_DB = -75.0
 
@@ -20,10 +21,12 @@ _CORRELATED = 20
 def _filters() -> tuple[np.ndarray, np.ndarray]:
     """One matrix for a frame's spectrum and two low-passed samples, and one to sum the bands."""
     offsets = np.arange(_WINDOW) - _WINDOW // 2
-    hertz = np.fft.rfftfreq(_WINDOW, 1 / RATE)
-    waves = np.hanning(_WINDOW)[:, None] * np.exp(2j * np.pi * np.outer(offsets, hertz) / RATE)
+    hertz = np.fft.rfftfreq(_WINDOW, 1 / SAMPLING_RATE)
+    waves = np.hanning(_WINDOW)[:, None] * np.exp(
+        2j * np.pi * np.outer(offsets, hertz) / SAMPLING_RATE
+    )
     lags = offsets[:, None] - np.array([0, HOP // 2])
-    low_pass = np.sinc(lags * 1500 / RATE) * np.exp(-((lags / 20) ** 2))
+    low_pass = np.sinc(lags * 1500 / SAMPLING_RATE) * np.exp(-((lags / 20) ** 2))
     analysis = np.hstack([waves.real, waves.imag, low_pass / low_pass.sum(axis=0)])
     bands = np.array([(low <= hertz) & (hertz < high) for low, high in pairwise(BAND_EDGES_HZ)]).T
     return analysis.astype(np.float32), np.vstack([bands, bands]).astype(np.float32)

@@ -10,13 +10,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.acoustics.formants import FORMANTS, PRE_EMPHASIS_HZ, WINDOW_S, BurgSetting
 
-RATE = 16_000
-FRAME_SAMPLES = round(2 * WINDOW_S * RATE) + 1
+FRAME_SAMPLES = round(2 * WINDOW_S * SAMPLING_RATE) + 1
 """One more than the window, for the pre-emphasis."""
 _FFT = 1024
-BIN_HZ = np.fft.rfftfreq(_FFT, 1 / RATE)
+BIN_HZ = np.fft.rfftfreq(_FFT, 1 / SAMPLING_RATE)
 
 _MARGIN_HZ = 50  # Praat drops a pole this close to zero or the ceiling
 _SILENCE = 1e-20
@@ -24,7 +24,7 @@ _SILENCE = 1e-20
 
 def power_spectra(frames: np.ndarray) -> np.ndarray:
     """(..., FRAME_SAMPLES) at 16 kHz to (..., BIN_HZ), pre-emphasised and windowed as in Praat."""
-    emphasised = frames[..., 1:] - np.float32(_emphasis(RATE)) * frames[..., :-1]
+    emphasised = frames[..., 1:] - np.float32(_emphasis(SAMPLING_RATE)) * frames[..., :-1]
     position = np.linspace(-0.5, 0.5, FRAME_SAMPLES + 1, dtype=np.float32)[1:-1]
     spectra = np.fft.rfft(emphasised * np.exp(-48 * position**2), _FFT)
     return spectra.real**2 + spectra.imag**2 + _SILENCE
@@ -32,8 +32,8 @@ def power_spectra(frames: np.ndarray) -> np.ndarray:
 
 def spectra_at(samples: Callable[[float, float], np.ndarray], times: np.ndarray) -> np.ndarray:
     """The power spectra centred on some times. `samples` gives any stretch of sound at 16 kHz."""
-    starts = times.ravel() - WINDOW_S - 1 / RATE
-    frames = [samples(start, start + FRAME_SAMPLES / RATE) for start in starts.tolist()]
+    starts = times.ravel() - WINDOW_S - 1 / SAMPLING_RATE
+    frames = [samples(start, start + FRAME_SAMPLES / SAMPLING_RATE) for start in starts.tolist()]
     return power_spectra(np.reshape(frames, (*times.shape, FRAME_SAMPLES)))
 
 
@@ -70,7 +70,7 @@ def _to_lags(ceilings_hz: tuple[float, ...], order: int) -> np.ndarray:
     matrices = []
     for ceiling in ceilings_hz:
         inside = np.clip((ceiling - BIN_HZ) / BIN_HZ[1] + 0.5, 0, 1) * np.where(BIN_HZ, 1, 0.5)
-        weights = inside * _emphasis_gain(2 * ceiling) / _emphasis_gain(RATE)
+        weights = inside * _emphasis_gain(2 * ceiling) / _emphasis_gain(SAMPLING_RATE)
         angles = np.outer(np.pi * BIN_HZ / ceiling, np.arange(order + 1))
         matrices.append(weights[:, None] * np.cos(angles))
     return np.hstack(matrices)

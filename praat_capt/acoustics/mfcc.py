@@ -5,9 +5,10 @@ import functools
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from praat_capt.acoustics import SAMPLING_RATE
+
 STEP_S = 0.01
 
-_RATE = 16000
 _STEP = 160
 _WINDOW = 400
 _FFT = 512
@@ -43,7 +44,7 @@ def deltas(rows: np.ndarray) -> np.ndarray:
 @functools.cache
 def _mel_filters() -> np.ndarray:
     """(FFT bins, filters): triangles that are evenly spaced in mels."""
-    mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / _RATE) / 700)
+    mels = np.log1p(np.fft.rfftfreq(_FFT, 1 / SAMPLING_RATE) / 700)
     positions = mels / mels[-1] * (_FILTERS + 1)
     return np.maximum(1 - np.abs(positions[:, None] - np.arange(1, _FILTERS + 1)), 0)
 

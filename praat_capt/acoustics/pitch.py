@@ -9,11 +9,12 @@ import parselmouth
 import soxr
 from numpy.typing import ArrayLike
 
+from praat_capt.acoustics import SAMPLING_RATE
+
 STEP_S = 0.02
 FLOOR_HZ = 65.0
 CEILING_HZ = 600.0
 
-_SAMPLES_RATE = 16_000
 _ANALYSIS_RATE = 4_000  # keeps three harmonics of the highest voice, at a fraction of the cost
 _BLOCK_ROWS = 1_000
 _MARGIN_S = 0.2  # lets Praat's path settle before the rows that are kept
@@ -56,7 +57,7 @@ def _track_block(
     # Praat centres its frames in the sound, so equal margins put them on the rows.
     margin_s = _MARGIN_S + 1.5 / FLOOR_HZ + STEP_S / 4
     wide = samples(start - margin_s, start + (rows - 1) * STEP_S + margin_s)
-    narrow = soxr.resample(wide, _SAMPLES_RATE, _ANALYSIS_RATE, "LQ")
+    narrow = soxr.resample(wide, SAMPLING_RATE, _ANALYSIS_RATE, "LQ")
     pitch = parselmouth.Sound(narrow.astype(float), _ANALYSIS_RATE).to_pitch_ac(
         time_step=STEP_S,
         pitch_floor=FLOOR_HZ,

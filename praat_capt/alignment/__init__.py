@@ -1,6 +1,6 @@
 """Transcript or bare sound to words and phones."""
 
-from praat_capt.alignment.steps import align, recognise
-from praat_capt.alignment.user_dictionary import read_dictionary
+from praat_capt.alignment.aligning import align
+from praat_capt.alignment.recognition import recognise
 
-__all__ = ["align", "read_dictionary", "recognise"]
+__all__ = ["align", "recognise"]

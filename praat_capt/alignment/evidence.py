@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from praat_capt.inference.frames import CLASSES, STEP_S, Frames
-from praat_capt.phones import ALIKE_PHONES, VOWELS
+from praat_capt.phones import ALIKE_PHONES, VOWELS, unstressed
 
 SILENCE = CLASSES.index("SIL")
 ANY = len(CLASSES)
@@ -28,7 +28,7 @@ _SILENCE_KEPT = 25
 @functools.cache
 def class_of(phone: str) -> int:
     """The column of an ARPAbet phone that has its stress digit."""
-    return CLASSES.index("AX" if phone == "AH0" else phone.rstrip("012"))
+    return CLASSES.index(unstressed(phone))
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import numpy as np
 from praat_capt.alignment import passage, search
 from praat_capt.alignment.evidence import Stretch
 from praat_capt.alignment.search import SpokenWord
-from praat_capt.alignment.text import Token, Word
+from praat_capt.languages.words import TextToken, Word
 
 _LONGEST_GAP = 2 * passage.WINDOW
 """The most rows to search at once."""
@@ -22,7 +22,9 @@ _PACE_RANGE = (0.4, 5.0)
 """Speech stands for the missing words if it lasts this many times as long as they should."""
 
 
-def fill(stretch: Stretch, tokens: Sequence[Token], words: list[SpokenWord]) -> list[SpokenWord]:
+def fill(
+    stretch: Stretch, tokens: Sequence[TextToken], words: list[SpokenWord]
+) -> list[SpokenWord]:
     """The words, together with those that were repeated or that only their place gives away."""
     phones = sum(len(word.phones) for word in words)
     pace = sum(word.end - word.start for word in words) / phones if phones else None
@@ -56,7 +58,7 @@ def _widened(stretch: Stretch, words: list[SpokenWord]) -> list[SpokenWord]:
         start = max(starts.get(word.start, word.start), widened[-1].end if widened else 0)
         end = ends.get(word.end, word.end)
         if word.margin < 0 and (start, end) != (word.start, word.end):
-            alone = Token(word.label, ((Word(word.label, (word.phones,)),),))
+            alone = TextToken(word.label, ((Word(word.label, (word.phones,)),),))
             (wide,) = search.force(stretch[start:end], [alone], range(1))
             word = replace(wide.shifted(start), token=word.token)
         widened.append(word)
@@ -73,7 +75,7 @@ def _gaps(stretch: Stretch, words: list[SpokenWord], tokens: int) -> Iterator[tu
 
 
 def _unclear(
-    gap: Stretch, tokens: Sequence[Token], missing: range, pace: float | None
+    gap: Stretch, tokens: Sequence[TextToken], missing: range, pace: float | None
 ) -> list[SpokenWord]:
     if len(gap) > _LONGEST_GAP and _has_room(gap, tokens, missing, pace):
         return passage.follow_blindly(gap, tokens, missing)
@@ -81,7 +83,7 @@ def _unclear(
 
 
 def _short(
-    gap: Stretch, tokens: Sequence[Token], missing: range, pace: float | None
+    gap: Stretch, tokens: Sequence[TextToken], missing: range, pace: float | None
 ) -> list[SpokenWord]:
     if len(gap) > _LONGEST_GAP:
         return []
@@ -90,7 +92,9 @@ def _short(
     return _repeated(gap, tokens, missing)
 
 
-def _has_room(gap: Stretch, tokens: Sequence[Token], missing: range, pace: float | None) -> bool:
+def _has_room(
+    gap: Stretch, tokens: Sequence[TextToken], missing: range, pace: float | None
+) -> bool:
     """Whether the speech is about as long as the missing words, at `pace` rows a phone."""
     phones = sum(len(tokens[index].phones) for index in missing if not tokens[index].optional)
     if not 0 < phones * search.SHORTEST_PHONE <= len(gap):
@@ -99,7 +103,7 @@ def _has_room(gap: Stretch, tokens: Sequence[Token], missing: range, pace: float
     return pace is None or low <= gap.speech.sum() / (phones * pace) <= high
 
 
-def _repeated(gap: Stretch, tokens: Sequence[Token], missing: range) -> list[SpokenWord]:
+def _repeated(gap: Stretch, tokens: Sequence[TextToken], missing: range) -> list[SpokenWord]:
     """A reader who restarts goes on for some words, jumps back, and comes up to the same place."""
     speech = int(gap.speech.sum())
     reach = 2 + speech // 15

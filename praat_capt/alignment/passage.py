@@ -10,7 +10,7 @@ import numpy as np
 from praat_capt.alignment import recognition, search
 from praat_capt.alignment.evidence import ANY, Stretch, class_of
 from praat_capt.alignment.search import SpokenWord
-from praat_capt.alignment.text import Token
+from praat_capt.languages.words import TextToken
 
 WINDOW = 1500
 _UNSETTLED = 150
@@ -27,7 +27,7 @@ _TAIL = 100
 """So many rows of speech after the last word found may come from further on in the text."""
 
 
-def follow(stretch: Stretch, tokens: Sequence[Token]) -> list[SpokenWord]:
+def follow(stretch: Stretch, tokens: Sequence[TextToken]) -> list[SpokenWord]:
     """The words that were said, in time order. Each window starts at the last sure word."""
     text = _Text(tokens)
     words: list[SpokenWord] = []
@@ -54,7 +54,7 @@ def follow(stretch: Stretch, tokens: Sequence[Token]) -> list[SpokenWord]:
     return words
 
 
-def follow_blindly(stretch: Stretch, tokens: Sequence[Token], which: range) -> list[SpokenWord]:
+def follow_blindly(stretch: Stretch, tokens: Sequence[TextToken], which: range) -> list[SpokenWord]:
     """For speech too unclear to give anchors, where the tokens are known from those round it."""
     text = _Text(tokens)
     words: list[SpokenWord] = []
@@ -92,7 +92,7 @@ def _gain(words: list[SpokenWord]) -> float:
 class _Text:
     """Says which tokens a window should be searched for."""
 
-    def __init__(self, tokens: Sequence[Token]) -> None:
+    def __init__(self, tokens: Sequence[TextToken]) -> None:
         self._tokens = tokens
         self._first_phones = [0, *accumulate(len(token.phones) for token in tokens)]
 

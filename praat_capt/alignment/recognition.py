@@ -1,14 +1,31 @@
-"""The phones of a stretch of sound, with no text to go by."""
+"""The phones of a sound, with no text to go by."""
 
 from itertools import pairwise
 
 import numpy as np
 
 from praat_capt.alignment.evidence import ANY, SILENCE, Stretch
+from praat_capt.inference.frames import CLASSES
+from praat_capt.intervals import Interval
+from praat_capt.phones import spell
+from praat_capt.recording import Recording
+from praat_capt.textgrid import transcribe
+from praat_capt.transcription import Transcription
 
 _SWITCH_COST = 1.5
 _BLOCK = 6000
 """Rows scored at a time."""
+
+
+def recognise(recording: Recording) -> Transcription:
+    """The phones that are heard, with no words. Silence, noise and music have none."""
+    frames = recording.frames
+    stretch = Stretch.without_long_pauses(frames, frames.rows(recording.start, recording.end))
+    phones = []
+    for column, first, last in heard(stretch):
+        start, end = stretch.times(first, last)
+        phones.append(Interval(start, min(end, recording.end), spell(CLASSES[column], "arpabet")))
+    return transcribe(phones, source="recognised")
 
 
 def heard(stretch: Stretch) -> list[tuple[int, int, int]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from praat_capt.alignment.evidence import ANY, SILENCE, Stretch, class_of
 from praat_capt.alignment.lattice import Lattice, Node, at_cost, best_of, best_path
-from praat_capt.alignment.text import Token, Word
+from praat_capt.languages.words import TextToken, Word
 
 SHORTEST_PHONE = 3
 _SHORTEST_PAUSE = 3
@@ -67,7 +67,7 @@ def run_margins(words: Sequence[SpokenWord]) -> Iterator[tuple[float, int]]:
         yield margin, first
 
 
-def find(stretch: Stretch, tokens: Sequence[Token], which: Sequence[int]) -> list[SpokenWord]:
+def find(stretch: Stretch, tokens: Sequence[TextToken], which: Sequence[int]) -> list[SpokenWord]:
     """The tokens `which`, in that order, where any may be skipped and any speech may be added."""
     graph = _Graph(stretch, SHORTEST_PHONE)
     doubt = stretch.doubt() / max(stretch.speech.sum(), 1)
@@ -86,7 +86,7 @@ def find(stretch: Stretch, tokens: Sequence[Token], which: Sequence[int]) -> lis
 
 
 def force(
-    stretch: Stretch, tokens: Sequence[Token], which: range, shortest: int = SHORTEST_PHONE
+    stretch: Stretch, tokens: Sequence[TextToken], which: range, shortest: int = SHORTEST_PHONE
 ) -> list[SpokenWord]:
     """Every word, with only pauses between; none where there are too few rows for them."""
     graph = _Graph(stretch, shortest)
@@ -111,7 +111,7 @@ class _Graph:
         self.lattice = Lattice(stretch)
         self._shortest_phone = shortest_phone
 
-    def token(self, before: Node, token: Token, index: int) -> Node:
+    def token(self, before: Node, token: TextToken, index: int) -> Node:
         ends = []
         for first, *others in token.readings:
             node = self._word(before, first, index)

@@ -23,7 +23,7 @@ def command(inputs: Inputs, device: str, **options: Any) -> None:
 
     Correct the result if need be, then run `annotate` with the same input and results folder.
     """
-    if not inputs.settings.english:
+    if not inputs.settings.language.can_be_aligned:
         raise UsageError("Only English can be aligned. For other languages, use their aligners.")
     settings = replace(inputs.settings, only=(), device=device)
     run_and_exit(replace(inputs, settings=settings), **options)

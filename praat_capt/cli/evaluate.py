@@ -148,7 +148,7 @@ def _need(task: str, name: str, settings: Settings) -> ModelNeeds:
     settings = settings.with_options(only=task, **{TASKS[task].model_option: name})
     check(settings)
     card = load_model(task, name).card
-    if task != ASPIRATION.name and not settings.english and name in shipped_names(task):
+    if not settings.language.has_model(task) and name in shipped_names(task):
         raise UsageError(
             f"The shipped {task} models know only English.",
             f"Under {{--language}} {settings.language.code}, "

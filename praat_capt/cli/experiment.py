@@ -53,7 +53,7 @@ def _creating(design_of: Callable[..., Design]) -> Command:
         with studies.reporting_failures() as fail:
             speakers, settings = speaker_takes(inputs, fail), inputs.settings
             design = design_of(speakers, settings, Random(seed), **options)
-            stimuli = folder.write(design, seed, settings.english, output)
+            stimuli = folder.write(design, seed, settings.language, output)
             voices = {item.take.speaker.name for item in stimuli}
             for note in design.notes:
                 tell(note)
@@ -93,7 +93,7 @@ def create() -> None:
 @_creating
 def create_choice(speakers: _Speakers, settings: Settings, rng: Random, **options: Any) -> Design:
     """Pick among four words that differ in vowel and coda voicing."""
-    sets = choice.read_word_sets(options["word_sets"] or choice.WORD_SETS, settings.english)
+    sets = choice.read_word_sets(options["word_sets"] or choice.WORD_SETS, settings.language)
     models = choice.vowel_models(options["models"], settings)
     said = [word for takes in speakers for word in choice.monosyllables(takes, models)]
     targets = options["words"].replace(",", " ").split()
@@ -117,7 +117,7 @@ def create_dictation(
     """Type short phrases, each heard from one speaker and at most twice."""
     given = phrases.read(options["listed"]) if options["listed"] else []
     native, listeners = options["native"], options["listeners"]
-    return dictation.design(_released(speakers), given, native, settings.english, listeners, rng)
+    return dictation.design(_released(speakers), given, native, settings.language, listeners, rng)
 
 
 @command.command()

@@ -73,7 +73,7 @@ def labelling_of(task: str, settings: Settings, options: Mapping[str, Any]) -> L
         raise UsageError("--label-tier and --labels both give the labels. Use one of them.")
     if not has_levels(task) and (options["levels_from"] or options["levels"]):
         raise UsageError(f"The {task} task has no levels. Leave out --levels and --levels-from.")
-    if has_levels(task) and not settings.english:
+    if has_levels(task) and not settings.language.has_model(task):
         raise UsageError("Proficiency is rated in English only.", "Leave out {--language}.")
     return LabelOptions(
         tier, table and Ratings.read(table), options["levels_from"], options["levels"]

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference.frames import STEP_S
 from praat_capt.matching.agreement import Expected, blocks
 from praat_capt.phones import SONORANTS, VOWELS
-from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.recording import Recording
 
 _ROW = round(STEP_S * SAMPLING_RATE)
 _VOWEL_BAND, _SPEECH_BAND = slice(3, 16), slice(3, 31)  # in steps of 100 Hz

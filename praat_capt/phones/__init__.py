@@ -9,26 +9,29 @@ from praat_capt.phones.english import (
     THESIS_VOWELS,
     VOWELS,
     to_ipa,
+    unstressed,
 )
-from praat_capt.phones.ipa import StopType
-from praat_capt.phones.labels import Reading, is_pause, parse, stop_type
-from praat_capt.phones.sets import PHONE_SETS, detect_phone_set, spell
+from praat_capt.phones.ipa import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
+from praat_capt.phones.labels import Reading, is_pause, parse
+from praat_capt.phones.sets import detect_phone_set, spell
 
 __all__ = [
     "ALIKE_PHONES",
+    "ASPIRATED",
     "CONSONANTS",
     "HILLENBRAND_VOWELS",
-    "PHONE_SETS",
+    "PREVOICED",
     "SONORANTS",
     "STOPS",
     "THESIS_VOWELS",
+    "UNASPIRATED",
+    "UNRELEASED",
     "VOWELS",
     "Reading",
-    "StopType",
     "detect_phone_set",
     "is_pause",
     "parse",
     "spell",
-    "stop_type",
     "to_ipa",
+    "unstressed",
 ]

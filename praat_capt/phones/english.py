@@ -53,6 +53,11 @@ def to_ipa(phone: str) -> str:
     return IPA.get(phone, phone)
 
 
+def unstressed(phone: str) -> str:
+    """A dictionary's phone without its stress digit."""
+    return "AX" if phone == "AH0" else phone.rstrip("012")
+
+
 def phones_of(symbol: str) -> tuple[str, ...]:
     """The English phones that a tidy IPA symbol can stand for."""
     letters = ipa.letters_of(symbol) or ""

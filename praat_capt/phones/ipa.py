@@ -2,8 +2,6 @@
 
 import re
 import unicodedata
-from dataclasses import dataclass
-from typing import Literal
 
 _VOWEL_LETTERS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
 _CONSONANT_LETTERS = "pbtdʈɖcɟkɡqɢʔʡmɱnɳɲŋɴʙrʀⱱɾɽɸβfvθðszʃʒʂʐɕʑçʝxɣχʁħʕhɦɬɮʋɹɻjɰlɫɭʎʟwʍɥɧɓɗʄɠʛʘǀǃǂǁ"
@@ -16,22 +14,16 @@ _LOOKALIKES = str.maketrans(
     | {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", "'": "ˈ"}
 )
 
-Place = Literal["labial", "coronal", "dorsal"]
+ASPIRATED = "aspirated"
+UNASPIRATED = "unaspirated"
+PREVOICED = "prevoiced"
+UNRELEASED = "unreleased"
 
 
-@dataclass(frozen=True)
-class StopType:
-    place: Place
-    voiced: bool
-
-
-def stop_of(letters: str) -> StopType | None:
-    """The type of a plain, long or aspirated oral stop, from its `letters`."""
-    found = re.fullmatch(r"([pbtdʈɖcɟkɡqɢ])\1?[hɦw]?", letters)
-    if not found or letters == "ch":
-        return None
-    place: Place = "labial" if found[1] in "pb" else "coronal" if found[1] in "tdʈɖ" else "dorsal"
-    return StopType(place, found[1] in "bdɖɟɡɢ")
+def is_stop(symbol: str) -> bool:
+    """Whether a tidy symbol is a plain, long or aspirated oral stop."""
+    letters = letters_of(symbol) or ""
+    return bool(re.fullmatch(r"([pbtdʈɖcɟkɡqɢ])\1?[hɦw]?", letters)) and letters != "ch"
 
 
 def tidy(symbol: str) -> str:

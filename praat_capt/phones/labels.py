@@ -35,14 +35,16 @@ class Reading:
     def target(self) -> str:
         return self.english[0] if self.english else ""
 
-    @property
-    def stop(self) -> ipa.StopType | None:
-        return ipa.stop_of(ipa.letters_of(self.symbol) or "")
-
     @functools.cached_property
     def kind(self) -> Literal["vowel", "stop", "other"]:
         """By the symbol alone, as in any language."""
-        return "vowel" if ipa.is_vowel(self.symbol) else "stop" if self.stop else "other"
+        return (
+            "vowel"
+            if ipa.is_vowel(self.symbol)
+            else "stop"
+            if ipa.is_stop(self.symbol)
+            else "other"
+        )
 
 
 @functools.lru_cache(maxsize=4096)
@@ -80,12 +82,6 @@ def parse_strictly(label: str, phone_set: str) -> Reading | None:
     if phone_set.startswith("arpabet"):
         return _from_arpabet(_POSITION.sub("", label), lower=phone_set == "arpabet-lower")
     return _from_ipa(_in_ipa(label, phone_set))
-
-
-def stop_type(label: str, phone_set: str) -> ipa.StopType | None:
-    """A stop's place and voicing, in any language; None for any other label."""
-    reading = parse(label, phone_set)
-    return reading.stop if reading else None
 
 
 def _in_ipa(label: str, phone_set: str) -> str:

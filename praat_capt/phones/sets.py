@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 from praat_capt.phones import alphabets
 from praat_capt.phones.english import IPA, VOWELS, table
@@ -11,8 +11,6 @@ from praat_capt.phones.labels import is_pause, parse_strictly
 # In each list, the earlier set wins a tie.
 _ENGLISH_SETS = ("arpabet", "ipa", "arpabet-lower", "trigraphs", "x-sampa", "disc")
 _FOREIGN_SETS = ("arpabet", "pinyin", "ipa", "trigraphs", "x-sampa", "capitals")
-PHONE_SETS = (*_ENGLISH_SETS, "arpabet-unstressed", "mfa-ipa")
-"""The sets in which English phones can be spelled."""
 
 _X_SAMPA = table(
     r"IY=i: IH=I EY=eI EH=E AE={ AA=A: AO=O: OW=@U UH=U UW=u: AH=V ER=3: AY=aI AW=aU OY=OI AX=@ "
@@ -30,34 +28,26 @@ _MFA_SYMBOL = re.compile("ej|aj|aw|ɔj|ow|əw|ʉː?")
 
 
 def detect_phone_set(
-    labels: Iterable[str],
-    english: bool = True,
-    in_words: Collection[str] = (),
-    beside: Iterable[str] = (),
+    labels: Iterable[str], in_words: Collection[str] = (), beside: Iterable[str] = ()
 ) -> str:
-    """The phone set that accounts for most of a tier's labels.
+    """The phone set that accounts for most of an English tier's labels.
 
     `#` and `_` are pauses, except in DISC. They count as phones if they are among `in_words`.
     Where sets fit equally well, the labels of the other speakers' tiers, `beside`, decide.
     """
-    counts = Counter(label.strip() for label in labels)
-    spoken = {
-        label: count
-        for label, count in counts.items()
-        if not is_pause(label, "disc" if label in in_words else "")
-    }
-    candidates = list(_ENGLISH_SETS if english else _FOREIGN_SETS)
-    if not english and not _has_tones(spoken):
+    return _best(_ENGLISH_SETS, _fit_as_english, _spoken(labels, in_words), beside)
+
+
+def detect_foreign_set(
+    labels: Iterable[str], in_words: Collection[str] = (), beside: Iterable[str] = ()
+) -> str:
+    """The same for any other language."""
+    spoken, candidates = _spoken(labels, in_words), list(_FOREIGN_SETS)
+    if not _has_tones(spoken):
         candidates.remove("pinyin")
-    if not english and all(label.isupper() for label in spoken):
+    if all(label.isupper() for label in spoken):
         candidates.remove("x-sampa")  # in which P, T and K are no stops
-    others = Counter(label for label in beside if not is_pause(label))
-    best = max(
-        candidates, key=lambda name: (_fit(spoken, name, english), _fit(others, name, english))
-    )
-    if best == "arpabet" and _lacks_stress(spoken):
-        return "arpabet-unstressed"
-    return "mfa-ipa" if best == "ipa" and any(map(_MFA_SYMBOL.fullmatch, spoken)) else best
+    return _best(candidates, lambda label, name: bool(parse_strictly(label, name)), spoken, beside)
 
 
 def spell(phone: str, phone_set: str, stress: int | None = None) -> str:
@@ -77,17 +67,35 @@ def spell(phone: str, phone_set: str, stress: int | None = None) -> str:
     return "ɚ" if (symbol, stress) == ("ɝ", 0) else symbol
 
 
-def _fit(counts: dict[str, int], phone_set: str, english: bool) -> float:
-    return sum(count * _label_fit(label, phone_set, english) for label, count in counts.items())
+def _spoken(labels: Iterable[str], in_words: Collection[str]) -> dict[str, int]:
+    counts = Counter(label.strip() for label in labels).items()
+    return {one: n for one, n in counts if not is_pause(one, "disc" if one in in_words else "")}
 
 
-def _label_fit(label: str, phone_set: str, english: bool) -> float:
+def _best(
+    candidates: Iterable[str],
+    fit: Callable[[str, str], float],
+    spoken: dict[str, int],
+    beside: Iterable[str],
+) -> str:
+    tiers = spoken, Counter(label for label in beside if not is_pause(label))
+
+    def fits(name: str) -> list[float]:
+        return [sum(n * fit(label, name) for label, n in counts.items()) for counts in tiers]
+
+    best = max(candidates, key=fits)
+    if best == "arpabet" and _lacks_stress(spoken):
+        return "arpabet-unstressed"
+    return "mfa-ipa" if best == "ipa" and any(map(_MFA_SYMBOL.fullmatch, spoken)) else best
+
+
+def _fit_as_english(label: str, phone_set: str) -> float:
     reading = parse_strictly(label, phone_set)
     if reading is None:
         return 0.0
-    if english and phone_set == "x-sampa" and label in _RARE_X_SAMPA:
+    if phone_set == "x-sampa" and label in _RARE_X_SAMPA:
         return 0.9
-    return 1.0 if reading.english or not english else 0.5
+    return 1.0 if reading.english else 0.5
 
 
 def _has_tones(labels: Collection[str]) -> bool:

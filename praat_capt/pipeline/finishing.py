@@ -39,12 +39,16 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
     for name, result in take.results.items():
         task = TASKS[name]
         records |= {table: getattr(result, table) for table in task.records}
-        if task is not PROFICIENCY or settings.english:
+        if task is not PROFICIENCY or settings.language.has_model(name):
             settled = tiers.settled(records[task.table], task, take.history(task.tier))
             records[task.table], predictions[task.tier] = settled
     scores = take.results.get(PROFICIENCY.name)
     scores = scores and replace(scores, utterances=records["utterances"])
-    if predictions and settings.english and take.transcription.source != "recognised":
+    if (
+        predictions
+        and settings.language.has_native_norms
+        and take.transcription.source != "recognised"
+    ):
         vowels, stops = records.get("vowels", ()), records.get("stops", ())
         advice, words = feedback.advise(take.transcription, vowels, stops, scores)
         reviewed = tiers.reviewed(words, advice, take.history(FEEDBACK_TIER))

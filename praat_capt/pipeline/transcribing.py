@@ -26,7 +26,7 @@ from praat_capt.textgrid import (
     given_transcription,
     read_label_map,
 )
-from praat_capt.textgrid.finding import lasting_name
+from praat_capt.textgrid.roles import lasting_name
 from praat_capt.transcription import Transcription
 
 _OTHERS = "\0"
@@ -100,7 +100,7 @@ def _read_once(reader: Callable[[Path], Any], path: Path, _version: object) -> A
 
 
 def _read_dictionary(path: Path) -> Dictionary:
-    from praat_capt.alignment import read_dictionary
+    from praat_capt.languages.user_dictionary import read_dictionary
 
     return read_dictionary(path)
 
@@ -198,7 +198,7 @@ def _given(
     """A phone tier that was added and then edited is still an alignment, or a recognition."""
     _, label_map, dictionary = shared_files(settings)
     transcription, problems = given_transcription(
-        grid, speaker, english=settings.english, label_map=label_map, dictionary=dictionary
+        grid, speaker, language=settings.language, label_map=label_map, dictionary=dictionary
     )
     for made in baseline.alignments:
         if speaker.phones and made.phone_tier == speaker.phones.name:
@@ -219,7 +219,7 @@ def _aligned(
 ) -> Transcription:
     from praat_capt import alignment  # a grid with phones starts sooner without it
 
-    if not settings.english:
+    if not settings.language.can_be_aligned:
         raise CaptError(
             f"{recording.name} has no phone tier,",
             "which {any --language} but English needs. "
@@ -230,7 +230,9 @@ def _aligned(
         return alignment.recognise(recording)
     _, _, dictionary = shared_files(settings)
     try:
-        return alignment.align(recording, said, dictionary, speaker.other_speech, is_unclear)
+        return alignment.align(
+            recording, said, dictionary, speaker.other_speech, is_unclear, settings.language
+        )
     except CaptError as error:
         files = f"{recording.name} with {origin}" if origin else recording.name
         who = f" ({speaker.name})" if speaker.name else ""

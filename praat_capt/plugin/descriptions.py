@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from praat_capt.errors import parts_of
+from praat_capt.languages import Language
 from praat_capt.phones import CONSONANTS, VOWELS, to_ipa
 from praat_capt.pipeline import Result, SpeakerResult
 from praat_capt.plugin.wording import in_praat_terms
@@ -33,13 +34,13 @@ class ReviewToken:
     """Whether the editor has been there, for those that have a confidence."""
 
 
-def tokens(result: Result, english: bool) -> Iterator[ReviewToken]:
+def tokens(result: Result, language: Language) -> Iterator[ReviewToken]:
     for speaker in result.speakers:
         who = f"{speaker.prefix}: " if speaker.prefix else ""
         for task in TASKS.values():
             tier = speaker.tier_names.get(task.tier, "")
             for token in getattr(speaker, task.table) if tier else ():
-                span, details = token.interval, who + _details(token, english)
+                span, details = token.interval, who + _details(token, language)
                 doubt = None if token.edited else getattr(token, "confidence", None)
                 shown = "" if doubt is None else "no"
                 yield ReviewToken(tier, span.start, span.end, span.label, details, doubt, shown)
@@ -61,7 +62,7 @@ def notes(name: str, result: Result) -> str:
     return _paragraph(f"Note on {name}", *_few(reasons)) if reasons else ""
 
 
-def _details(token: Any, english: bool) -> str:
+def _details(token: Any, language: Language) -> str:
     """A token of any task. The measurements are those of the kinds known here."""
     if isinstance(token, Utterance):
         text = textwrap.shorten(token.text, 60, placeholder="…")
@@ -69,7 +70,7 @@ def _details(token: Any, english: bool) -> str:
     if not hasattr(token, "heard"):
         return f"{type(token).__name__} {token.interval.label}"
     target, heard, predicted = (
-        _phone(label, english)
+        _phone(label, language)
         for label in (token.target or token.label, token.heard, token.predicted)
     )
     heading = type(token).__name__, target, token.word and f"in “{token.word}”"
@@ -145,8 +146,8 @@ def _verdict(heard: str, predicted: str | None, confidence: float | None, edited
     return f"Heard: {heard}{sure}" if heard else ""
 
 
-def _phone(label: str | None, english: bool) -> str:
-    if english and label in (*VOWELS, *CONSONANTS):
+def _phone(label: str | None, language: Language) -> str:
+    if language.in_arpabet and label in (*VOWELS, *CONSONANTS):
         return f"/{to_ipa(label)}/ {label}"
     return label or ""
 

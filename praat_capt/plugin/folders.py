@@ -11,6 +11,7 @@ from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.forms import own_model
 from praat_capt.plugin.wording import in_praat_terms
 from praat_capt.settings import Settings
+from praat_capt.tasks.table import VOWEL
 
 _RESULTS = "capt_results"
 _SPEAKER_OPTIONS = {
@@ -45,7 +46,7 @@ def train(request: Request, reply: Reply) -> None:
 def evaluate(request: Request, reply: Reply) -> None:
     own = request.file("own_model")
     models = [f"--model={own}"] if own else []
-    if not own or Settings.of(**request.given("language")).english:
+    if not own or Settings.of(**request.given("language")).language.has_model(VOWEL.name):
         models.insert(0, "--model=capt")
     _run(["evaluate", request.text("task"), *_labelled_inputs(request), *models], reply)
 

@@ -86,7 +86,7 @@ def review(request: Request, reply: Reply) -> None:
 def measurements(request: Request, reply: Reply) -> None:
     time = float(request.text("time"))
     for pair, result in jobs.run(jobs.selected(request), reply):
-        tokens = descriptions.tokens(result, pair.settings.english)
+        tokens = descriptions.tokens(result, pair.settings.language)
         here = [token.details for token in tokens if token.start <= time < token.end]
         reply.inform("\n".join(here) or "Nothing was measured here. Click in a capt- interval.")
 
@@ -143,7 +143,7 @@ def _add_review(pair: Pair, result: Result, reply: Reply) -> None:
     """The editor's commands answer from this Table at once. The least certain token comes first."""
     text, times = pair.labelled.transcript, (result.grid.start, result.grid.end)
     stored = state.State(pair.options, pair.speaker, text, result.baseline, times)
-    tokens = descriptions.tokens(result, pair.settings.english)
+    tokens = descriptions.tokens(result, pair.settings.language)
     ranked = sorted(tokens, key=lambda t: math.inf if t.confidence is None else t.confidence)
     rows = (
         [*astuple(token or ReviewToken()), "", "", piece]

@@ -12,12 +12,17 @@ from itertools import chain, cycle, pairwise
 import numpy as np
 
 from praat_capt.errors import CaptError
+from praat_capt.languages import Language
 from praat_capt.phones.alphabets import from_trigraphs
 from praat_capt.pipeline import SpeakerResult
 from praat_capt.plugin import jobs
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.report import vot_chart, vowel_chart
-from praat_capt.report.reference import MONOPHTHONGS, Reference, shipped_reference, spread_of
+from praat_capt.report.reference import (
+    MONOPHTHONGS,
+    reference_for,
+    spread_of,
+)
 
 _MOST_NAMED = 3
 _COLOURS = ("Red", "Blue", "Green", "Purple", "Maroon", "Teal", "Navy", "Olive", "Magenta", "Black")
@@ -59,15 +64,15 @@ def _draw(chart: Callable[..., Iterator[Shape]], request: Request, reply: Reply)
         raise CaptError(f"There is no speaker “{request.text('speaker')}”. Choose among: {known}.")
     names = dict.fromkeys(own.speaker.name for own in chosen)
     title = ", ".join(names) if len(names) <= _MOST_NAMED else f"{len(names)} speakers"
-    natives = shipped_reference() if all(pair.settings.english for pair, _ in done) else None
-    rows = map(astuple, [*chart(chosen, natives), writing("title", title)])
+    languages = (pair.settings.language for pair, _ in done)
+    language = min(languages, key=lambda language: language.has_native_norms)
+    rows = map(astuple, [*chart(chosen, language), writing("title", title)])
     reply.add_table("shapes", [column.name for column in fields(Shape)], rows)
 
 
-def _vowel_shapes(
-    speakers: Sequence[SpeakerResult], reference: Reference | None
-) -> Iterator[Shape]:
-    charted = vowel_chart.charted([v for own in speakers for v in own.vowels], bool(reference))
+def _vowel_shapes(speakers: Sequence[SpeakerResult], language: Language) -> Iterator[Shape]:
+    reference = reference_for(language)
+    charted = vowel_chart.charted([v for own in speakers for v in own.vowels], language)
     if not charted:
         raise CaptError(
             "There is no vowel to draw. In English, the chart shows stressed monophthongs."
@@ -89,7 +94,7 @@ def _vowel_shapes(
     yield pen("Grey")
     for name, native in natives.items():
         yield from outline(_place(*hz) for hz in native.outline())
-        yield writing("label", vowel_chart.symbol(name, True), *_place(native.f1, native.f2), 12)
+        yield writing("label", language.symbol(name), *_place(native.f1, native.f2), 12)
     colours = dict(zip(MONOPHTHONGS if reference else sorted(spoken), cycle(_COLOURS)))
     for name, hz in spoken.items():
         colour = colours[name]
@@ -98,11 +103,12 @@ def _vowel_shapes(
         if len(hz) > 1:
             yield from (Shape("dot", *_place(f1, f2), size=0.7, text=colour) for f1, f2, _ in hz)
         centre = _place(*np.median(hz[:, :2], axis=0))
-        yield writing("label", vowel_chart.symbol(name, bool(reference)), *centre, 18)
+        yield writing("label", language.symbol(name), *centre, 18)
     yield pen("Black")
 
 
-def _vot_shapes(speakers: Sequence[SpeakerResult], reference: Reference | None) -> Iterator[Shape]:
+def _vot_shapes(speakers: Sequence[SpeakerResult], language: Language) -> Iterator[Shape]:
+    reference = reference_for(language)
     chart = vot_chart.chart([stop for own in speakers for stop in own.stops], reference)
     if not chart:
         raise CaptError(

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
+from praat_capt.languages import Language
 from praat_capt.report.results import VowelRow
 from praat_capt.tasks.vowels.records import Vowel
 
@@ -104,3 +105,7 @@ def spread_of(hz: np.ndarray) -> VowelSpread:
     f1, f2, f3 = np.median(hz, axis=0).round().tolist()
     f1_sd, f2_sd = logs.std(axis=0, ddof=1).round(3).tolist()
     return VowelSpread(len(hz), f1, f2, f3, f1_sd, f2_sd, np.corrcoef(logs.T)[0, 1].round(2).item())
+
+
+def reference_for(language: Language) -> Reference | None:
+    return shipped_reference() if language.has_native_norms else None

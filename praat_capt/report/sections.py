@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from praat_capt.languages import Language, language_of
 from praat_capt.report import vot_chart, vowel_chart
 from praat_capt.report.passages import Passage, cut
 from praat_capt.report.practice import Advice, most_worth_practising
-from praat_capt.report.reference import Reference, shipped_reference
+from praat_capt.report.reference import reference_for
 from praat_capt.report.results import SpeakerRows, WordRow
-from praat_capt.settings import Settings
 
 _EXAMPLES = 4
 _WORDS_SHOWN_AT_FIRST = 400
@@ -19,8 +19,8 @@ class Section:
     speaker: SpeakerRows
 
     @cached_property
-    def english(self) -> bool:
-        return Settings.of(language=self.speaker.takes[0].recording.language).english
+    def language(self) -> Language:
+        return language_of(self.speaker.takes[0].recording.language)
 
     @cached_property
     def recordings(self) -> list[list[Passage]]:
@@ -61,14 +61,10 @@ class Section:
         return list(different.values())[:_EXAMPLES]
 
     def vowels(self) -> vowel_chart.VowelChart | None:
-        return vowel_chart.chart(self.speaker.vowels, self._reference)
+        return vowel_chart.chart(self.speaker.vowels, self.language)
 
     def heard(self) -> list[vowel_chart.Heard]:
-        return vowel_chart.heard(self.speaker.vowels, self.english)
+        return vowel_chart.heard(self.speaker.vowels, self.language)
 
     def stops(self) -> vot_chart.VotChart | None:
-        return vot_chart.chart(self.speaker.stops, self._reference)
-
-    @property
-    def _reference(self) -> Reference | None:
-        return shipped_reference() if self.english else None
+        return vot_chart.chart(self.speaker.stops, reference_for(self.language))

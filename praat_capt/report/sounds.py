@@ -11,9 +11,10 @@ from urllib.parse import quote
 
 import numpy as np
 
+from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.audio import mp3_lags
 from praat_capt.errors import CaptError
-from praat_capt.recording import SAMPLING_RATE, Recording
+from praat_capt.recording import Recording
 from praat_capt.report.passages import Passage
 from praat_capt.report.results import RecordingRow
 

@@ -6,10 +6,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from praat_capt.phones import STOPS, to_ipa
+from praat_capt.phones import ASPIRATED, STOPS, to_ipa
 from praat_capt.report.reference import Reference, VotRange
 from praat_capt.report.results import StopRow
-from praat_capt.tasks.aspiration.records import ASPIRATED, Stop
+from praat_capt.tasks.aspiration.records import Stop
 
 LEFT, RIGHT = 92, 330
 """The edges of the plot in the drawing."""

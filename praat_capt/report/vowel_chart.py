@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import TypeVar
 
-from praat_capt.phones import VOWELS, to_ipa
-from praat_capt.report.reference import MONOPHTHONGS, Reference
+from praat_capt.languages import Language
+from praat_capt.phones import to_ipa
+from praat_capt.report.reference import MONOPHTHONGS, reference_for
 from praat_capt.report.results import VowelRow
 from praat_capt.tasks.vowels.records import Vowel
 
@@ -87,19 +88,21 @@ class _LogAxis:
         return [(hz, self.place(hz)) for hz in candidates if self.low < hz < self.high]
 
 
-def charted(vowels: Sequence[_Vowel], english: bool) -> dict[str, list[_Vowel]]:
+def charted(vowels: Sequence[_Vowel], language: Language) -> dict[str, list[_Vowel]]:
     """The tokens that belong on a chart, by vowel: in English, the stressed monophthongs."""
     by_quality = defaultdict(list)
     for vowel in vowels:
         measured = vowel.f1_50 and vowel.f2_50 and not vowel.overlap
-        if measured and (not english or (_is_stressed(vowel) and _quality(vowel) in MONOPHTHONGS)):
+        if measured and (
+            not language.in_arpabet or (_is_stressed(vowel) and _quality(vowel) in MONOPHTHONGS)
+        ):
             by_quality[_quality(vowel)].append(vowel)
     return by_quality
 
 
-def chart(vowels: Sequence[VowelRow], reference: Reference | None) -> VowelChart | None:
-    """The median of each vowel. There is a reference for English only."""
-    by_quality = charted(vowels, bool(reference))
+def chart(vowels: Sequence[VowelRow], language: Language) -> VowelChart | None:
+    """The median of each vowel."""
+    by_quality, reference = charted(vowels, language), reference_for(language)
     if not by_quality:
         return None
     medians = {name: _median(tokens) for name, tokens in by_quality.items()}
@@ -119,7 +122,7 @@ def chart(vowels: Sequence[VowelRow], reference: Reference | None) -> VowelChart
     return VowelChart(
         [NativeVowel(to_ipa(name), centres[name], path(outlines[name])) for name in natives],
         [
-            SpokenVowel(symbol(name, bool(reference)), n, f1, f2, place(f1, f2), centres.get(name))
+            SpokenVowel(language.symbol(name), n, f1, f2, place(f1, f2), centres.get(name))
             for name, (f1, f2, n) in medians.items()
         ],
         down.ticks(F1_TICKS),
@@ -127,22 +130,22 @@ def chart(vowels: Sequence[VowelRow], reference: Reference | None) -> VowelChart
     )
 
 
-def heard(vowels: Sequence[VowelRow], english: bool) -> list[Heard]:
+def heard(vowels: Sequence[VowelRow], language: Language) -> list[Heard]:
     """What each target was heard as. Native speakers too vary freely in unstressed vowels."""
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     for vowel in vowels:
-        if vowel.target and vowel.heard and (_is_stressed(vowel) or not english):
+        if vowel.target and vowel.heard and (_is_stressed(vowel) or not language.in_arpabet):
             counts[vowel.target][vowel.heard] += 1
-    if not english and all(set(found) == {target} for target, found in counts.items()):
+    if not language.in_arpabet and all(set(found) == {target} for target, found in counts.items()):
         return []  # no model listened: `heard` repeats the user's labels
     order = {name: place for place, name in enumerate(KEYWORDS)}
     return [
         Heard(
-            symbol(target, english),
-            KEYWORDS.get(target, "") if english else "",
+            language.symbol(target),
+            KEYWORDS.get(target, "") if language.in_arpabet else "",
             found.total(),
             found[target],
-            [(symbol(other, english), n) for other, n in found.most_common() if other != target],
+            [(language.symbol(other), n) for other, n in found.most_common() if other != target],
         )
         for target, found in sorted(counts.items(), key=lambda item: order.get(item[0], len(order)))
     ]
@@ -159,7 +162,3 @@ def _quality(vowel: Vowel | VowelRow) -> str:
 
 def _is_stressed(vowel: Vowel | VowelRow) -> bool:
     return vowel.stress != 0 and _quality(vowel) != "AX"
-
-
-def symbol(label: str, english: bool) -> str:
-    return to_ipa(label) if english and label in VOWELS else label

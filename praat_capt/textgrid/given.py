@@ -3,15 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from praat_capt.errors import CaptError, Message, Problem
-from praat_capt.intervals import Interval
-from praat_capt.phones import detect_phone_set, is_pause
+from praat_capt.intervals import Interval, containing
+from praat_capt.languages import ENGLISH, Language
+from praat_capt.phones import is_pause
 from praat_capt.phones.dictionary import Dictionary
 from praat_capt.phones.labels import is_unaligned
-from praat_capt.phones.language import is_plainly_foreign
 from praat_capt.textgrid.grid import Grid
+from praat_capt.textgrid.label_map import map_key
 from praat_capt.textgrid.roles import split_name
 from praat_capt.textgrid.speakers import SpeakerTiers
-from praat_capt.textgrid.transcribing import containing, map_key, read_phones, transcribe
+from praat_capt.textgrid.transcribing import read_phones, transcribe
 from praat_capt.transcription import Transcription
 
 
@@ -19,7 +20,7 @@ def given_transcription(
     grid: Grid,
     speaker: SpeakerTiers,
     *,
-    english: bool = True,
+    language: Language = ENGLISH,
     label_map: Mapping[str, str] | None = None,
     dictionary: Dictionary | None = None,
 ) -> tuple[Transcription, list[Problem]]:
@@ -29,7 +30,7 @@ def given_transcription(
     place = f'{grid.name}: tier "{speaker.phones.name}"'
     phones = speaker.phones.labelled
     words = speaker.text if speaker.words else ()
-    phone_set = _phone_set(grid, phones, words, english, label_map)
+    phone_set = _phone_set(grid, phones, words, language, label_map)
     spoken, readings = read_phones(phones, phone_set, label_map)
     unaligned = [phone for phone in phones if is_unaligned(phone.label)]
     if unaligned and not spoken and all(map(is_pause, _speakers_labels(grid))):
@@ -44,7 +45,7 @@ def given_transcription(
             "Map them with {--label-map}, choose another tier with {--phone-tier}, "
             "or check {--language}.",
         )
-    if english and is_plainly_foreign(readings, [word.label for word in words]):
+    if language.rules_out(readings, [word.label for word in words]):
         foreign = [
             phone for phone, found in zip(spoken, readings, strict=True) if not found.english
         ]
@@ -56,7 +57,7 @@ def given_transcription(
         phones,
         words,
         phone_set=phone_set,
-        english=english,
+        language=language,
         other_speech=speaker.other_speech,
         dictionary=dictionary,
         label_map=label_map,
@@ -68,19 +69,17 @@ def _phone_set(
     grid: Grid,
     phones: Sequence[Interval],
     words: Sequence[Interval],
-    english: bool,
+    language: Language,
     label_map: Mapping[str, str],
 ) -> str:
     """The set of the tier's own labels or, if most of them are mapped, of the map's phones."""
     own = [phone for phone in phones if map_key(phone.label) not in label_map]
     if 2 * sum(not is_pause(phone.label) for phone in own) < len(phones) - len(own):
-        return detect_phone_set(label_map.values(), english)
+        return language.phone_set(label_map.values())
     doubtful = [phone for phone in own if is_pause(phone.label)]
     inside = zip(doubtful, containing(words, doubtful), strict=True)
     in_words = {phone.label.strip() for phone, word in inside if word is not None}
-    return detect_phone_set(
-        (phone.label for phone in own), english, in_words, _speakers_labels(grid)
-    )
+    return language.phone_set((phone.label for phone in own), in_words, _speakers_labels(grid))
 
 
 def _speakers_labels(grid: Grid) -> Iterator[str]:

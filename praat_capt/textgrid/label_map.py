@@ -1,5 +1,6 @@
 """A lab's own phone labels."""
 
+import unicodedata
 from pathlib import Path
 
 from praat_capt.errors import CaptError
@@ -20,3 +21,8 @@ def read_label_map(path: str | Path) -> dict[str, str]:
         if mapping.setdefault(label, phone) != phone:
             raise CaptError(f'{place}: "{label}" is mapped twice. Remove one of the rows.')
     return mapping
+
+
+def map_key(label: str) -> str:
+    """A tier's label as a label map holds it."""
+    return unicodedata.normalize("NFC", label.strip())

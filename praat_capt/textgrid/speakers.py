@@ -6,12 +6,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from praat_capt.errors import CaptError
-from praat_capt.intervals import Interval
+from praat_capt.intervals import Interval, containing
 from praat_capt.phones.labels import is_pause, is_speech, is_unaligned
 from praat_capt.textgrid import roles
-from praat_capt.textgrid.finding import Names, chosen_tiers, listed, tier_roles
 from praat_capt.textgrid.grid import Grid, Tier
-from praat_capt.textgrid.transcribing import containing
+from praat_capt.textgrid.roles import Names, chosen_tiers, listed, tier_roles
 
 _SAME_SPEECH = 0.9
 """Two tiers that share this much of their time describe the same speech."""

@@ -7,7 +7,7 @@ import numpy as np
 import parselmouth
 from pocketsphinx import Decoder
 
-from praat_capt.alignment.lexicon import Pronunciation, pronunciations
+from praat_capt.languages.english.lexicon import Pronunciation, pronunciations
 from recipes.corpora.manifest import CorpusRecording
 
 _FRAMES_PER_S = 100

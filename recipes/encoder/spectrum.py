@@ -5,7 +5,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-RATE = 16000
+from praat_capt.acoustics import SAMPLING_RATE
+
+RATE = SAMPLING_RATE
 HOP = 160
 MEL_BANDS = 80
 _WINDOW = 400

@@ -6,11 +6,12 @@ Frequencies are written for a man's vocal tract, and `scale` shortens it to a wo
 import numpy as np
 from scipy import fft
 
-from praat_capt.acoustics.formant_previews import FRAME_SAMPLES, RATE
+from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.formant_previews import FRAME_SAMPLES
 from praat_capt.acoustics.formants import FORMANTS
 
 _SAMPLES = 1536
-_HZ = fft.rfftfreq(_SAMPLES, 1 / RATE).astype(np.float32)
+_HZ = fft.rfftfreq(_SAMPLES, 1 / SAMPLING_RATE).astype(np.float32)
 _POLES = 9
 _SPACING_HZ = 1000
 
@@ -88,9 +89,9 @@ def _source(f0: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     count = len(f0)
     roughness = np.exp(rng.normal(np.log(0.007), 0.9, (count, 1))).clip(0, 0.12)
     beats = np.arange(56)
-    periods = RATE / f0 * (1 + roughness * rng.normal(size=(count, len(beats))))
+    periods = SAMPLING_RATE / f0 * (1 + roughness * rng.normal(size=(count, len(beats))))
     periods *= np.exp(rng.laplace(0, 0.7, (count, 1)) * (beats / f0 - 0.07)).clip(0.5, 2)
-    onsets = np.cumsum(periods, axis=1) - rng.random((count, 1)) * RATE / f0
+    onsets = np.cumsum(periods, axis=1) - rng.random((count, 1)) * SAMPLING_RATE / f0
     # Placed at eight times the rate, so that rounding adds no jitter of its own.
     pulses = np.zeros((count, 8 * _SAMPLES + 1), np.float32)
     places = np.round(8 * onsets).astype(int).clip(0, 8 * _SAMPLES)

@@ -8,9 +8,9 @@ import numpy as np
 from praat_capt.acoustics.burst_frames import HOP, BurstFrames, burst_frames
 from praat_capt.acoustics.bursts import detect, voicing_onset
 from praat_capt.inference.models import Model
+from praat_capt.languages.english.stops import expected
 from praat_capt.recording import Recording
 from praat_capt.tasks.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
-from praat_capt.tasks.aspiration.expectation import expected
 from praat_capt.transcription import Phone
 from recipes.corpora.manifest import CorpusRecording
 from recipes.corpora.speech import transcription

@@ -8,7 +8,8 @@ import soxr
 from numpy.random import Generator
 from scipy import fft, signal
 
-from praat_capt.acoustics.burst_frames import HOP, RATE, moving_mean
+from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.burst_frames import HOP, moving_mean
 from recipes.stops.tokens import StopClip, gain, pick, rms
 
 FRAMES = 320
@@ -67,7 +68,7 @@ def _cropped(rng: Generator, token: StopClip) -> StopClip:
     source = np.zeros(length, np.float32)
     part = token.samples[max(start, 0) : start + length]
     source[max(-start, 0) :][: len(part)] = part
-    samples = soxr.resample(source, RATE, RATE * scale, "QQ")[:_SAMPLES]
+    samples = soxr.resample(source, SAMPLING_RATE, SAMPLING_RATE * scale, "QQ")[:_SAMPLES]
     return token.retimed(samples, scale, -start / HOP * scale)
 
 
@@ -103,14 +104,14 @@ def _add_strays(rng: Generator, samples: np.ndarray, token: StopClip) -> None:
         swings = rng.standard_normal(60) * np.clip(1 - knots / length, 0, 1)
         thump = np.interp(_TIME - token.burst - 1, [0, *knots], [0, *swings])
         if rng.random() < 0.4:  # a diaphragm that rings
-            thump = signal.lfilter(*signal.iirpeak(rng.uniform(60, 220), 3, RATE), thump)
+            thump = signal.lfilter(*signal.iirpeak(rng.uniform(60, 220), 3, SAMPLING_RATE), thump)
             thump /= np.abs(thump).max() + 1e-9
         samples += moving_mean(thump, 3 * HOP + 1) * gain(rng.uniform(-20, 2))
 
 
 def _channel(rng: Generator) -> np.ndarray:
     """The impulse response of a room and a microphone."""
-    seconds = np.arange(_FFT - _SAMPLES) / RATE
+    seconds = np.arange(_FFT - _SAMPLES) / SAMPLING_RATE
     response = np.zeros(len(seconds))
     if rng.random() < 0.6:
         response = rng.standard_normal(len(seconds)) * 1e-3 ** (seconds / rng.uniform(0.1, 0.7))
@@ -119,19 +120,19 @@ def _channel(rng: Generator) -> np.ndarray:
         response *= gain(-rng.uniform(0, 22)) / np.linalg.norm(response)
     response[0] = 1
     low_cut = np.exp(rng.uniform(np.log(30), np.log(400)))
-    sections = [signal.butter(rng.integers(1, 5), low_cut, "high", fs=RATE, output="sos")]
+    sections = [signal.butter(rng.integers(1, 5), low_cut, "high", fs=SAMPLING_RATE, output="sos")]
     if rng.random() < 0.3:
-        sections.append(signal.butter(8, rng.uniform(3300, 7500), fs=RATE, output="sos"))
+        sections.append(signal.butter(8, rng.uniform(3300, 7500), fs=SAMPLING_RATE, output="sos"))
     response = signal.sosfilt(np.vstack(sections), response)
     for _ in range(3):
-        peak = signal.iirpeak(np.exp(rng.uniform(5, 8.5)), rng.uniform(0.8, 3), RATE)
+        peak = signal.iirpeak(np.exp(rng.uniform(5, 8.5)), rng.uniform(0.8, 3), SAMPLING_RATE)
         response += (gain(rng.uniform(-10, 10)) - 1) * signal.lfilter(*peak, response)
     return signal.lfilter([1, -rng.uniform(-0.7, 0.7)], [1], response)
 
 
 def _background(rng: Generator) -> np.ndarray:
     """Hiss, rumble or a fan, sometimes with mains hum, at unit level."""
-    hertz = fft.rfftfreq(2 * _SAMPLES, 1 / RATE) + 40
+    hertz = fft.rfftfreq(2 * _SAMPLES, 1 / SAMPLING_RATE) + 40
     bumps = np.interp(np.log(hertz), np.linspace(3.5, 9, 12), rng.normal(0, 0.6, 12))
     shape = hertz ** -rng.uniform(0, 1.2) * np.exp(bumps)
     if rng.random() < 0.3:  # a drone, which swells and fades much as a voice bar does
@@ -140,7 +141,11 @@ def _background(rng: Generator) -> np.ndarray:
     noise = fft.irfft(shape * fft.rfft(rng.standard_normal(2 * _SAMPLES)))
     noise /= rms(noise)
     if rng.random() < 0.3:
-        turns = np.arange(len(noise)) / RATE * rng.choice([50, 60, 100, 120, rng.uniform(80, 300)])
+        turns = (
+            np.arange(len(noise))
+            / SAMPLING_RATE
+            * rng.choice([50, 60, 100, 120, rng.uniform(80, 300)])
+        )
         noise += sum(rng.normal(0, 2 / n) * np.sin(2 * np.pi * n * turns + n) for n in range(1, 6))
     return (noise / rms(noise)).astype(np.float32)
 
@@ -152,7 +157,7 @@ def _distant_speech(rng: Generator, clips: Sequence[np.ndarray]) -> np.ndarray:
         clip = pick(rng, clips).astype(np.float32)
         parts += [clip / rms(clip) * signal.windows.tukey(len(clip), 0.2)]
         parts += [np.zeros(rng.integers(150 * HOP))]
-    muffling = signal.butter(2, np.exp(rng.uniform(5.3, 8)), fs=RATE, output="sos")
+    muffling = signal.butter(2, np.exp(rng.uniform(5.3, 8)), fs=SAMPLING_RATE, output="sos")
     speech = signal.sosfilt(muffling, np.concatenate(parts)[: 2 * _SAMPLES])
     return (speech / rms(speech)).astype(np.float32)
 

@@ -13,8 +13,8 @@ from numpy.random import Generator
 
 from praat_capt.acoustics.burst_frames import HOP, burst_frames
 from praat_capt.inference.models import Model
+from praat_capt.phones import ASPIRATED
 from praat_capt.tasks.aspiration.decoding import STRIDE, Search, find_landmarks
-from praat_capt.tasks.aspiration.records import ASPIRATED
 from praat_capt.tasks.aspiration.release_features import release_features
 from praat_capt.tasks.aspiration.timing import span_of
 from recipes.stops.corpus import CorpusStop

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.signal import lfilter
 
-from praat_capt.acoustics.burst_frames import HOP, RATE
+from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.burst_frames import HOP
 from recipes.stops.synthesis import prevoicing
 from recipes.stops.tokens import StopClip, gain, pick, rms
 
@@ -114,7 +115,7 @@ def _prevoiced(rng: Generator, token: StopClip, voice: np.ndarray) -> StopClip:
     murmur = np.zeros(len(token.samples), np.float32)
     start = int((lead - 5) * HOP)
     part = voice[: len(murmur) - start].astype(np.float32)
-    pole = np.exp(-2 * np.pi * rng.uniform(120, 700) / RATE)
+    pole = np.exp(-2 * np.pi * rng.uniform(120, 700) / SAMPLING_RATE)
     murmur[start : start + len(part)] = lfilter([1], np.poly([pole] * rng.integers(2, 4)), part)
     samples = token.samples + prevoicing(rng, murmur, lead, token.burst) * _vowel_level(token)
     return replace(token, samples=samples, lead=lead)

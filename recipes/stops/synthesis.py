@@ -4,7 +4,8 @@ import numpy as np
 from numpy.random import Generator
 from scipy.signal import lfilter, sosfilt
 
-from praat_capt.acoustics.burst_frames import HOP, RATE
+from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.burst_frames import HOP
 from recipes.stops.tokens import StopClip, gain, rms
 
 _TIME = np.arange(700 * HOP) / HOP
@@ -50,7 +51,10 @@ def prevoicing(rng: Generator, murmur: np.ndarray, lead: float, burst: float) ->
 
 
 def _resonate(source: np.ndarray, hertz: list[float], widths: list[float]) -> np.ndarray:
-    radius, angle = np.exp(-np.pi * np.array(widths) / RATE), 2 * np.pi * np.array(hertz) / RATE
+    radius, angle = (
+        np.exp(-np.pi * np.array(widths) / SAMPLING_RATE),
+        2 * np.pi * np.array(hertz) / SAMPLING_RATE,
+    )
     sections = np.zeros((len(hertz), 6))
     sections[:, 3:] = np.column_stack([radius**0, -2 * radius * np.cos(angle), radius**2])
     sections[:, 0] = sections[:, 3:].sum(axis=1)
@@ -67,7 +71,7 @@ def _pulses(rng: Generator, f0: float, closing: float) -> np.ndarray:
     """The derivative of the glottal flow, with one of its closures at the given time."""
     knots = np.linspace(0, _TIME[-1], 50)
     contour = np.interp(_TIME, knots, np.cumsum(rng.normal(0, 0.025, len(knots))))
-    phase = np.cumsum(f0 * np.exp(contour - contour[int(closing * HOP)])) / RATE
+    phase = np.cumsum(f0 * np.exp(contour - contour[int(closing * HOP)])) / SAMPLING_RATE
     quotient = rng.uniform(0.4, 0.9)
     opening = np.maximum((phase - phase[int(closing * HOP)]) % 1 - 1 + quotient, 0) / quotient
     return lfilter([1], [1, -rng.uniform(0, 0.9)], 2 * opening - 3 * opening**2)

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from praat_capt.alignment.evidence import SILENCE, class_of
-from praat_capt.alignment.lexicon import pronunciations
 from praat_capt.inference.frames import CLASSES, STEP_S, Frames
 from praat_capt.intervals import Interval
+from praat_capt.languages.english.lexicon import pronunciations
 
 
 def _say(script, start=0.0, mistakes=0.0):

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 from praat_capt.acoustics.burst_frames import burst_frames
-from praat_capt.acoustics.burst_measures import voice_quality
-from praat_capt.acoustics.bursts import detect
+from praat_capt.acoustics.bursts import detect, voice_quality
 
 
 def frames_of(sound):

@@ -2,19 +2,28 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from praat_capt.languages import ENGLISH, UNDETERMINED
 from praat_capt.phones import (
     CONSONANTS,
-    PHONE_SETS,
     VOWELS,
-    StopType,
     detect_phone_set,
     is_pause,
     parse,
     spell,
-    stop_type,
 )
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
+
+PHONE_SETS = (
+    "arpabet",
+    "ipa",
+    "arpabet-lower",
+    "trigraphs",
+    "x-sampa",
+    "disc",
+    "arpabet-unstressed",
+    "mfa-ipa",
+)
 
 
 @pytest.mark.parametrize("phone_set", PHONE_SETS)
@@ -37,7 +46,7 @@ def test_the_detected_set_reads_a_tier_as_it_was_meant(phone_set, phones):
 @seeded
 @given(st.text(max_size=30) | st.text("\\_:'\"/ ˈʰaptAH01{`", max_size=5), st.booleans())
 def test_any_label_is_read_or_unknown(label, english):
-    reading = parse(label, detect_phone_set([label], english))
+    reading = parse(label, (ENGLISH if english else UNDETERMINED).phone_set([label]))
     assert reading is None or reading.target in ("", *VOWELS, *CONSONANTS)
 
 
@@ -125,15 +134,15 @@ def test_detection_from_few_labels(labels, phone_set):
     ],
 )
 def test_vowels_and_stops_in_other_languages(labels, kinds):
-    phone_set = detect_phone_set(labels.split(), english=False)
+    phone_set = UNDETERMINED.phone_set(labels.split())
     assert [parse(label, phone_set).kind[0] for label in labels.split()] == kinds.split()
 
 
-def test_stop_types():
-    assert stop_type("d̪ʱ", "ipa") == StopType("coronal", voiced=True)
-    assert stop_type("K", "arpabet") == StopType("dorsal", voiced=False)
-    assert stop_type("b", "pinyin") == StopType("labial", voiced=False)
-    assert stop_type("T", "x-sampa") is None
+def test_stops_of_any_language():
+    assert parse("d̪ʱ", "ipa").kind == "stop"
+    assert parse("K", "arpabet").kind == "stop"
+    assert parse("b", "pinyin").kind == "stop"
+    assert parse("T", "x-sampa").kind == "other"
 
 
 def test_lower_case_typed_into_an_arpabet_tier():

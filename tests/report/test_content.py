@@ -8,6 +8,7 @@ from click.testing import CliRunner
 
 from praat_capt.cli import cli
 from praat_capt.errors import CaptError
+from praat_capt.languages import ENGLISH
 from praat_capt.output.tables import read_table
 from praat_capt.report import sounds, vot_chart, vowel_chart, write_report
 from praat_capt.report.practice import most_worth_practising
@@ -49,7 +50,7 @@ def test_practice_counts_the_tiers_points_by_sound():
 def test_a_childs_native_vowels_lie_on_the_reference():
     vowels = [native_vowel(name, 1.3) for name in ("IY", "AA", "UW")]
     vowels.append(replace(native_vowel("IH", 1.3), target="EH"))
-    places = vowel_chart.chart(vowels, shipped_reference()).spoken
+    places = vowel_chart.chart(vowels, ENGLISH).spoken
     assert [vowel.place == vowel.native_place for vowel in places] == [True, True, True, False]
     assert places[0].place[0] < places[1].place[0], "/i/ is to the left of /ɑ/"
     assert places[0].place[1] < places[1].place[1], "and above it"
@@ -65,7 +66,7 @@ def test_an_outline_lies_one_standard_deviation_from_the_centre():
 def test_target_against_heard_leaves_out_unstressed_vowels():
     said = native_vowel("IY")
     vowels = [said, replace(said, heard="IH"), replace(said, heard="AX", stress=0)]
-    assert vowel_chart.heard(vowels, True) == [vowel_chart.Heard("i", "see", 2, 1, [("ɪ", 1)])]
+    assert vowel_chart.heard(vowels, ENGLISH) == [vowel_chart.Heard("i", "see", 2, 1, [("ɪ", 1)])]
 
 
 def test_vot_is_judged_only_toward_the_other_category():

@@ -4,6 +4,7 @@ import pytest
 
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval
+from praat_capt.languages import UNDETERMINED
 from praat_capt.textgrid import (
     Grid,
     find_speakers,
@@ -211,7 +212,7 @@ def test_another_language_needs_its_option(words, phones):
     grid = grid_of(words=word_tier(words), phones=phone_tier(phones))
     with pytest.raises(CaptError, match="--language"):
         transcribed(grid)
-    transcription, problems = transcribed(grid, english=False)
+    transcription, problems = transcribed(grid, language=UNDETERMINED)
     assert [phone.target for phone in transcription.phones] == phones.replace(",", "").split()
     assert not problems
 

@@ -17,6 +17,7 @@ from praat_capt.corrections.edits import compared, is_capt
 from praat_capt.errors import CaptError, Message, UsageError
 from praat_capt.files import key_of
 from praat_capt.inference.models import load_model
+from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 from praat_capt.phones.labels import parse_strictly
 from praat_capt.pipeline import Take
 from praat_capt.research.evaluation.levels import FLUENCY, in_levels, parse_weights
@@ -24,7 +25,6 @@ from praat_capt.research.evaluation.measuring import has_levels, tokens_of
 from praat_capt.research.evaluation.ratings import Ratings
 from praat_capt.research.evaluation.tokens import Token, with_labels
 from praat_capt.settings import DEFAULT_MODEL, Settings
-from praat_capt.tasks.aspiration.records import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 from praat_capt.tasks.table import ASPIRATION, TASKS
 from praat_capt.textgrid import Tier
 
@@ -61,7 +61,7 @@ class ModelNeeds:
     def named(self, token: Token, value: float | str, phone_set: str = "arpabet") -> Token:
         """With a typed label, spelled as the shipped models would if it is one of theirs."""
         label = value if isinstance(value, str) else f"{value:g}"
-        if self.settings.english and not has_levels(self.task):
+        if self.settings.language.in_arpabet and not has_levels(self.task):
             label = phone_label(label, self.task, phone_set, self.english_phones)
         return replace(token, label=label.lower() if label.lower() in _STOP_KINDS else label)
 
@@ -160,7 +160,7 @@ def _chosen(tokens: list[Token], need: ModelNeeds, labelling: LabelOptions) -> L
     elif any(token.corrected for token in tokens):
         source, tokens = tiers, [token for token in tokens if token.corrected]
         tokens = [need.named(token, token.label) for token in tokens]
-    by_rule = task == ASPIRATION.name and need.settings.english
+    by_rule = task == ASPIRATION.name and need.settings.language.has_native_norms
     source = source or ("the phone tier's position and stress" if by_rule else "the phone tier")
     if not (tokens := [token for token in tokens if token.label]):
         raise UsageError(f"No {task} token has a label from {source}.", "Check {--label-tier}.")

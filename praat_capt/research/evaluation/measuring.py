@@ -12,7 +12,6 @@ from praat_capt.intervals import Interval
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.research.evaluation.tokens import Token, with_labels
 from praat_capt.settings import Settings
-from praat_capt.tasks.aspiration.expectation import expected
 from praat_capt.tasks.proficiency import Utterance, fluency
 from praat_capt.tasks.table import ASPIRATION, PROFICIENCY, TASKS, VOWEL, Task
 
@@ -61,9 +60,9 @@ def _stops(take: Take, settings: Settings) -> Iterator[Token]:
         if phone.kind != ASPIRATION.phone_kind:
             continue
         label = phone.target
-        if settings.english:
+        if settings.language.has_native_norms:
             is_certain = phone.target in VOICELESS and said.source != "recognised"
-            label = (is_certain and expected(said, n)) or ""
+            label = (is_certain and settings.language.expected_of_stop(said, n)) or ""
         label = phone.mark.label.strip() if phone.mark else label
         span, corrected = Interval(phone.start, phone.end), phone.mark is not None
         token = Token(take.file, take.speaker.name, span, phone.target, label, corrected=corrected)

@@ -11,6 +11,7 @@ from praat_capt.errors import CaptError, UsageError
 from praat_capt.files import read_table
 from praat_capt.inference.catalogue import shipped_names
 from praat_capt.intervals import Interval, inside
+from praat_capt.languages import ENGLISH, Language
 from praat_capt.pipeline import Take, check
 from praat_capt.research.evaluation import agreement
 from praat_capt.research.evaluation.measuring import tokens_of
@@ -73,7 +74,10 @@ class Monosyllable:
 
 def vowel_models(names: Sequence[str], settings: Settings) -> dict[str, Settings]:
     """The settings for each model, by its name: by default the shipped ones, `capt` first."""
-    shipped = [DEFAULT_MODEL, *(shipped_names(VOWEL.name) if settings.english else ())]
+    shipped = [
+        DEFAULT_MODEL,
+        *(shipped_names(VOWEL.name) if settings.language.has_model(VOWEL.name) else ()),
+    ]
     models = {n: settings.with_options(only=VOWEL.name, vowel_model=n) for n in names or shipped}
     for chosen in models.values():
         check(chosen)
@@ -119,12 +123,12 @@ def design(
     return Design("choice", shuffled_orders(tests + fillers, listeners, rng), SCREEN, notes)
 
 
-def read_word_sets(path: Path, english: bool = True) -> dict[str, WordSet]:
+def read_word_sets(path: Path, language: Language = ENGLISH) -> dict[str, WordSet]:
     """Each word's set. A word that is in several takes the first."""
     sets: dict[str, WordSet] = {}
     for row in read_table(path, _SET_COLUMNS):
         words = {
-            row[f"{coda}_{side}"]: vowel_named(row[f"vowel_{side}"], english)
+            row[f"{coda}_{side}"]: vowel_named(row[f"vowel_{side}"], language)
             for side in "ab"
             for coda in ("voiceless", "voiced")
         }
@@ -203,9 +207,9 @@ def _fillers(
     return fillers
 
 
-def score(answers: Sequence[Answer], english: bool) -> Scoring:
+def score(answers: Sequence[Answer], language: Language) -> Scoring:
     """The thesis's tables, of the vowel really said (true), meant (target) and picked (choice)."""
-    trials = [_trial(answer, english) for answer in answers if answer["role"] == TEST]
+    trials = [_trial(answer, language) for answer in answers if answer["role"] == TEST]
     if not trials:
         raise CaptError("Only fillers were answered. Have a listener finish the experiment.")
     stimuli = _stimuli(trials)
@@ -227,12 +231,12 @@ def score(answers: Sequence[Answer], english: bool) -> Scoring:
     return tables, [note]
 
 
-def _trial(answer: Answer, english: bool) -> Answer:
+def _trial(answer: Answer, language: Language) -> Answer:
     """With the chosen word as its `response`, and that word's vowel as `choice`."""
     word, vowel = (f"{name}_{answer['response']}" for name in ("button", "vowel"))
     if missing := {"target", "true", word, vowel} - set(answer):
         raise CaptError(f"{KEY} has lost its column {min(missing)}. Put it back.")
-    true = vowel_named(answer["true"], english)
+    true = vowel_named(answer["true"], language)
     return {**answer, "true": true, "response": answer[word], "choice": answer[vowel]}
 
 

@@ -1,15 +1,12 @@
 """Kobayashi and Wilson's dictation: each phrase from one speaker only, and each speaker twice."""
 
-import contextlib
 import random
-import string
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from praat_capt.alignment.text import tokenise
 from praat_capt.errors import CaptError, Message, UsageError
-from praat_capt.phones.dictionary import in_cmudict
+from praat_capt.languages import ENGLISH, Language
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.research.evaluation.tables import StudyTable
 from praat_capt.research.experiments import phrases
@@ -44,7 +41,7 @@ def design(
     takes: Sequence[Take],
     given: Sequence[Phrase],
     native: str | None,
-    english: bool,
+    language: Language,
     listeners: int,
     rng: random.Random,
 ) -> Design:
@@ -54,7 +51,9 @@ def design(
             "The recordings have fewer than two phrases to dictate.",
             "Check that they have transcripts or word tiers, and that any {--phrases} are in them.",
         )
-    native, notes = _practice_speaker([t for t in takes if t.speaker.name in said], native, english)
+    native, notes = _practice_speaker(
+        [t for t in takes if t.speaker.name in said], native, language
+    )
     practised = min(said[native], key=lambda phrase: abs(len(phrase) - _PRACTICE_WORDS))
     practice = replace(said[native][practised], role=PRACTICE)
     said = {
@@ -80,7 +79,7 @@ def _said(takes: Sequence[Take], chosen: set[Phrase]) -> dict[str, dict[Phrase, 
 
 
 def _practice_speaker(
-    takes: Sequence[Take], named: str | None, english: bool
+    takes: Sequence[Take], named: str | None, language: Language
 ) -> tuple[str, list[str]]:
     if named is not None:
         if named not in {take.speaker.name for take in takes}:
@@ -92,7 +91,7 @@ def _practice_speaker(
     for take in takes:
         if (take.speaker.group or "").lower() in _NATIVE_GROUPS:
             return take.speaker.name, []
-    if not english:
+    if not language.has_model(PROFICIENCY.name):
         raise UsageError("The practice item needs a native speaker.", "Name one with {--native}.")
     speakers = by_speaker(takes)
     best = max(speakers, key=lambda name: _total(speakers[name][:_SCORED_TAKES]))
@@ -133,9 +132,9 @@ def _order(
     return order
 
 
-def score(answers: Sequence[Answer], english: bool) -> Scoring:
+def score(answers: Sequence[Answer], language: Language) -> Scoring:
     """As in the paper, a listener with no word of the practice item right is left out."""
-    marked = [_marked(answer, english) for answer in answers]
+    marked = [_marked(answer, language) for answer in answers]
     unreliable = [a["listener"] for a in marked if a["role"] == PRACTICE and a["right"] == "0"]
     counted = [a for a in marked if a["role"] != PRACTICE and a["listener"] not in unreliable]
     if not counted:
@@ -153,17 +152,17 @@ def score(answers: Sequence[Answer], english: bool) -> Scoring:
     return tables, [f"{name} missed the practice item, and was left out." for name in unreliable]
 
 
-def _marked(answer: Answer, english: bool) -> Answer:
-    right, words = words_right(answer["text"], answer["response"], english)
+def _marked(answer: Answer, language: Language) -> Answer:
+    right, words = words_right(answer["text"], answer["response"], language)
     return {**answer, "right": str(right), "words": str(words)}
 
 
-def words_right(said: str, typed: str, english: bool = True) -> tuple[int, int]:
+def words_right(said: str, typed: str, language: Language = ENGLISH) -> tuple[int, int]:
     """How many of the words were typed, in any order, and how many there were."""
-    words, unused = (_words(text, english) for text in (said, typed))
+    words, unused = (_words(text, language) for text in (said, typed))
     right = 0
     for word in words:
-        alike = (other for other in unused if english and _sounds(other) & _sounds(word))
+        alike = (other for other in unused if _sounds(other, language) & _sounds(word, language))
         if found := word if word in unused else next(alike, None):
             unused.remove(found)
             right += 1
@@ -175,18 +174,10 @@ def _percent(marked: Sequence[Answer]) -> float | None:
     return 100 * right / words if words else None
 
 
-def _words(text: str, english: bool) -> list[str]:
-    words = plain_words(text)
-    return [part for word in words for part in _spelt_out(word)] if english else words
+def _words(text: str, language: Language) -> list[str]:
+    return [part for word in plain_words(text) for part in language.spelt_out(word)]
 
 
-def _spelt_out(word: str) -> list[str]:
-    if word[0] in string.digits:
-        with contextlib.suppress(CaptError):
-            return [part.label.lower() for token in tokenise(word) for part in token.readings[0]]
-    return [word]
-
-
-def _sounds(word: str) -> set[str]:
+def _sounds(word: str, language: Language) -> set[str]:
     """For homophones. Only the first form counts, or "are" and "or" would be one."""
-    return {" ".join(phones) for phones in in_cmudict(word)[:1]}
+    return {" ".join(phones) for phones in language.look_up(word)[:1]}

@@ -14,6 +14,7 @@ import soxr
 
 from praat_capt.errors import UsageError
 from praat_capt.files import write_atomically
+from praat_capt.languages import English, Language
 from praat_capt.ownership import OutputFolder
 from praat_capt.research.evaluation.tables import Cell, StudyTable
 from praat_capt.research.experiments.design import Design, Stimulus
@@ -38,11 +39,11 @@ def check_is_free(folder: Path) -> None:
         )
 
 
-def write(design: Design, seed: int, english: bool, folder: Path) -> list[Stimulus]:
+def write(design: Design, seed: int, language: Language, folder: Path) -> list[Stimulus]:
     """Write all that the listeners need, or else nothing. Return the different stimuli."""
     stimuli = list({item.name: item for order in design.orders for item in order}.values())
     stimuli.sort(key=lambda item: (item.take.file, item.take.speaker.name, item.parts[0][1].start))
-    manifest = {"kind": design.kind, "seed": seed, "english": english}
+    manifest = {"kind": design.kind, "seed": seed, "english": isinstance(language, English)}
     unfinished = folder / _UNFINISHED
     shutil.rmtree(unfinished, ignore_errors=True)  # what a killed run left
     try:

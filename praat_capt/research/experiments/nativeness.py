@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval
+from praat_capt.languages import Language
 from praat_capt.pipeline import Take
 from praat_capt.research.evaluation import metrics
 from praat_capt.research.evaluation.tables import StudyTable
@@ -55,7 +56,7 @@ def _utterances(take: Take) -> Sequence[Interval]:
     return take.history(PROFICIENCY.tier).marks or utterances.cut(take.transcription)
 
 
-def score(answers: Sequence[Answer], _english: bool) -> Scoring:
+def score(answers: Sequence[Answer], _language: Language) -> Scoring:
     """Each speaker's mean rating, and how far the listeners agree."""
     rows = [
         (listener, len(own), _mean(own), _against_the_others(own, answers))

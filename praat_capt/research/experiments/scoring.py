@@ -8,6 +8,7 @@ from types import ModuleType
 
 from praat_capt.errors import CaptError, UsageError
 from praat_capt.files import Row, file_hash, read_table, read_text
+from praat_capt.languages import ENGLISH, UNDETERMINED, Language
 from praat_capt.research.evaluation.answer_files import answer_files, read_rows
 from praat_capt.research.experiments import choice, dictation, nativeness
 from praat_capt.research.experiments.design import Answer, Scoring
@@ -18,7 +19,7 @@ _KEY_COLUMNS = ("stimulus", "role", "file", "speaker", "group", "text")
 
 
 def score(folder: Path, results: Sequence[Path] = ()) -> Scoring:
-    kind, english = _manifest(folder)
+    kind, language = _manifest(folder)
     screen = kind.SCREEN
     answers, notes = _read_answers(folder, results, screen.buttons if screen else 0)
     if screen:  # typed, an empty answer is one: nothing was understood
@@ -27,15 +28,15 @@ def score(folder: Path, results: Sequence[Path] = ()) -> Scoring:
         answers = [answer for answer in answers if answer["response"]]
     if not answers:
         raise CaptError("No trial was answered. Save the results after the last trial.")
-    tables, remarks = kind.score(answers, english)
+    tables, remarks = kind.score(answers, language)
     return [table for table in tables if table.rows], notes + remarks
 
 
-def _manifest(folder: Path) -> tuple[ModuleType, bool]:
-    """The experiment's kind, and whether it is in English."""
+def _manifest(folder: Path) -> tuple[ModuleType, Language]:
+    """The experiment's kind, and as much of its language as scoring needs."""
     try:
         manifest = json.loads(read_text(folder / MANIFEST))
-        return _KINDS[manifest["kind"]], manifest["english"]
+        return _KINDS[manifest["kind"]], ENGLISH if manifest["english"] else UNDETERMINED
     except (CaptError, ValueError, KeyError, TypeError):
         raise UsageError(
             f"{folder} is not an experiment: its {MANIFEST} is missing or damaged. "

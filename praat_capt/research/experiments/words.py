@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from praat_capt.languages import Language
 from praat_capt.phones import VOWELS, parse
 
 _NOT_SPELLING = re.compile(r"[‐-―…]|[-/,;:.!?](?=\S)(?<!\d[,.:])")
@@ -14,10 +15,10 @@ def plain(word: str) -> str:
     return "".join(kept).strip("'")
 
 
-def vowel_named(label: str, english: bool) -> str:
+def vowel_named(label: str, language: Language) -> str:
     """An English vowel as ARPAbet without stress, however it was typed. Else the label itself."""
     phone_set = "arpabet-lower" if label.islower() else "arpabet"
-    reading = parse(label, phone_set) if english and label else None
+    reading = parse(label, phone_set) if language.in_arpabet and label else None
     return reading.target if reading and reading.target in VOWELS else label
 
 

@@ -7,11 +7,6 @@ import numpy as np
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
 
-ASPIRATED = "aspirated"
-UNASPIRATED = "unaspirated"
-PREVOICED = "prevoiced"
-UNRELEASED = "unreleased"
-
 _NO_COLUMN = {"column": False}
 
 

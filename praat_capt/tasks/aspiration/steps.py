@@ -6,21 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from praat_capt.acoustics.burst_measures import ONSET_S, voice_quality, voiced_share
+from praat_capt.acoustics.bursts import ONSET_S, voice_quality, voiced_share
 from praat_capt.inference.models import Model, load_model
 from praat_capt.intervals import TOLERANCE_S, Interval
+from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.tasks.aspiration.expectation import expected
 from praat_capt.tasks.aspiration.paper_features import FEATURE_SETS
-from praat_capt.tasks.aspiration.records import (
-    ASPIRATED,
-    PREVOICED,
-    UNASPIRATED,
-    UNRELEASED,
-    Stop,
-    StopResult,
-)
+from praat_capt.tasks.aspiration.records import Stop, StopResult
 from praat_capt.tasks.aspiration.release_features import RELEASE, release_features
 from praat_capt.tasks.aspiration.timing import Timing, time_stops
 from praat_capt.transcription import Transcription
@@ -47,7 +40,7 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
     """Every stop's record, in time order. Their tier intervals never overlap."""
     network, classifier = load_model("vot", "capt"), _classifier(settings)
     stops, phones, releases, only_marked, problems = [], [], [], [], []
-    for index, timing in time_stops(recording, transcription, network, settings.english):
+    for index, timing in time_stops(recording, transcription, network, settings.language):
         phone, stop = transcription.phones[index], _unmeasured(transcription, index, settings)
         if isinstance(timing, Timing):
             stops.append(_measured(stop, recording, timing, phone.mark))
@@ -87,7 +80,7 @@ def _unmeasured(transcription: Transcription, index: int, settings: Settings) ->
         end=phone.end,
         label=phone.label,
         target=phone.target if has_target else None,
-        expected=expected(transcription, index) if has_target and settings.english else None,
+        expected=settings.language.expected_of_stop(transcription, index) if has_target else None,
         overlap=phone.overlap,
         interval=Interval(phone.start, phone.end),
     )

@@ -8,10 +8,11 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from praat_capt.acoustics.burst_frames import BurstFrames, burst_frames
-from praat_capt.acoustics.burst_measures import closure_start, release_end, voiced_share
+from praat_capt.acoustics.bursts import closure_start, release_end, voiced_share
 from praat_capt.errors import Problem
 from praat_capt.inference.models import Model
 from praat_capt.intervals import TOLERANCE_S, Interval
+from praat_capt.languages import Language
 from praat_capt.phones import parse
 from praat_capt.recording import Recording
 from praat_capt.tasks.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
@@ -58,7 +59,7 @@ class _Place:
 
 
 def time_stops(
-    recording: Recording, transcription: Transcription, model: Model, english: bool
+    recording: Recording, transcription: Transcription, model: Model, language: Language
 ) -> Iterator[tuple[int, Timing | Problem]]:
     """Each stop's index among the phones, and its timing, last stop first.
 
@@ -76,7 +77,7 @@ def time_stops(
         if reason := _obstacle(recording, place):
             yield index, Problem(phone.start, phone.end, f'the stop "{phone.label}" {reason}')
         else:
-            timing = _time(recording, place, model, english)
+            timing = _time(recording, place, model, language)
             taken = taken or timing.span
             yield index, timing
         latest = min(latest, taken.start) if taken else latest
@@ -128,7 +129,7 @@ def _obstacle(recording: Recording, place: _Place) -> str | None:
     return None
 
 
-def _time(recording: Recording, place: _Place, model: Model, english: bool) -> Timing:
+def _time(recording: Recording, place: _Place, model: Model, language: Language) -> Timing:
     phone, room = place.phone, place.room
     # On a fixed grid, so that moving a boundary does not move the frames.
     first = math.floor((phone.start - _BEFORE_S - recording.start) * 1000 / STRIDE) * STRIDE
@@ -151,8 +152,8 @@ def _time(recording: Recording, place: _Place, model: Model, english: bool) -> T
     closed = None if place.after_stop else _closure(frames, phone, search, burst)
     if closed is not None and found.lead is not None and found.lead < closed:
         closed = None  # what faded was the prevoicing itself
-    # English closures are voiced passively. Elsewhere, unbroken voicing is a voicing lead.
-    if not english and found.lead is None and closed is not None and closed >= search.earliest:
+    may_lead = found.lead is None and not language.voices_closures_passively
+    if may_lead and closed is not None and closed >= search.earliest:
         share = voiced_share(frames, closed, burst) or 0
         found = replace(found, lead=closed, prevoiced=share) if share >= _FULLY_VOICED else found
     start, end = (_seconds(origin, frame) for frame in span_of(frames, found, search))

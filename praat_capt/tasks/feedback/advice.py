@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from praat_capt.intervals import Interval, inside
-from praat_capt.phones import to_ipa
-from praat_capt.tasks.aspiration.records import ASPIRATED, PREVOICED, UNASPIRATED, Stop
+from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED, to_ipa
+from praat_capt.tasks.aspiration.records import Stop
 from praat_capt.tasks.feedback.variation import is_error, is_optional_r, is_plain_s_cluster
 from praat_capt.tasks.proficiency.records import PhoneScore, ProficiencyResult, WordScore
 from praat_capt.tasks.vowels.records import Vowel

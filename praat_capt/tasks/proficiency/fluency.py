@@ -5,10 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass, field
 from itertools import pairwise
 
-from praat_capt.intervals import TOLERANCE_S, Interval, runs
+from praat_capt.intervals import TOLERANCE_S, Interval, containing, runs
 from praat_capt.settings import Settings
 from praat_capt.tasks.proficiency.turns import TOUCH_S, turns
-from praat_capt.textgrid.transcribing import containing
 from praat_capt.transcription import Phone, Transcription
 
 _DECIMALS = 6

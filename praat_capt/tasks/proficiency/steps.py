@@ -26,7 +26,7 @@ _Rated = dict[Phone, tuple[float, float, float]]
 
 def check(settings: Settings) -> None:
     """Refuse a bad model before any recording is read."""
-    if settings.english:
+    if settings.language.has_model("proficiency"):
         rater(settings)
 
 
@@ -35,7 +35,7 @@ def measure(
 ) -> ProficiencyResult:
     """The user's marked utterances follow the automatic ones, and are `edited`."""
     timing = fluency.measure(transcription, settings)
-    if not settings.english:
+    if not settings.language.has_model("proficiency"):
         return ProficiencyResult((), (), (), timing, None, ())
     chosen = rater(settings)
     every_phone = timing.syllables_per_s is not None

@@ -10,6 +10,7 @@ from praat_capt import phones
 from praat_capt.errors import UsageError
 from praat_capt.inference.catalogue import shipped_names
 from praat_capt.inference.models import Model, load_model
+from praat_capt.languages import Language
 from praat_capt.settings import Settings
 from praat_capt.tasks.vowels import encoder_features, paper_features
 from praat_capt.tasks.vowels.records import Vowel
@@ -48,7 +49,9 @@ def listener(settings: Settings) -> Listener | None:
     known = FEATURE_SETS.keys() | SPEAKER_FEATURE_SETS.keys()
     if settings.keep_features in known:
         return Listener(str(settings.keep_features))
-    if not settings.english and settings.model("vowel") in shipped_names("vowel"):
+    if not settings.language.has_model("vowel") and settings.model("vowel") in shipped_names(
+        "vowel"
+    ):
         if settings.vowels:
             raise UsageError(
                 "--vowels: the shipped models do not predict under --language "
@@ -76,12 +79,14 @@ def _as_label(name: str, labels: Sequence[str]) -> str:
     return next((spelling for spelling in spellings if spelling in labels), name)
 
 
-def with_label(vowel: Vowel, phone_set: str, english: bool) -> Vowel:
+def with_label(vowel: Vowel, phone_set: str, language: Language) -> Vowel:
     """Fill `heard` and the tier's label. An edited vowel arrives with its tier label."""
     if vowel.edited:
-        reading = phones.parse(vowel.tier_label, phone_set) if english else None
+        reading = phones.parse(vowel.tier_label, phone_set) if language.in_arpabet else None
         return replace(vowel, heard=(reading.target if reading else "") or vowel.tier_label)
     if vowel.predicted is None:
         return replace(vowel, heard=vowel.target or vowel.label, tier_label=vowel.label)
-    spelled = phones.spell(vowel.predicted, phone_set, vowel.stress) if english else vowel.predicted
+    spelled = vowel.predicted
+    if language.in_arpabet:
+        spelled = phones.spell(spelled, phone_set, vowel.stress)
     return replace(vowel, heard=vowel.predicted, tier_label=spelled)

@@ -124,7 +124,7 @@ def _result(vowels: Sequence[Vowel], measured: Measurement, settings: Settings) 
     pairs = list(zip(vowels, analyses, strict=True))
     heard = (replace(v, predicted=None, confidence=None) if a.is_silent else v for v, a in pairs)
     return VowelResult(
-        tuple(hearing.with_label(vowel, phone_set, settings.english) for vowel in heard),
+        tuple(hearing.with_label(vowel, phone_set, settings.language) for vowel in heard),
         tuple(Problem(v.start, v.end, made.problem) for v, made in pairs if made.problem),
         tuple(point for analysis in analyses for point in analysis.points),
     )

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass
 
-from praat_capt.phones import VOWELS
+from praat_capt.phones import ASPIRATED, UNASPIRATED, VOWELS
 from praat_capt.phones.dictionary import look_up
-from praat_capt.tasks.aspiration.records import ASPIRATED, UNASPIRATED
 from praat_capt.transcription import Phone, Transcription
 
 _ONSET_PARTNERS = {"P": "LRY", "T": "RW", "K": "LRWY", "B": "LRY", "D": "RW", "G": "LRW"}

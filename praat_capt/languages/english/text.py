@@ -5,41 +5,15 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from praat_capt.alignment import lexicon, numbers
-from praat_capt.alignment.evidence import class_of
 from praat_capt.errors import CaptError
+from praat_capt.languages.english import lexicon, numbers
+from praat_capt.languages.words import TextToken, Word, likeliest, plain_typography
+from praat_capt.phones import unstressed
 from praat_capt.phones.dictionary import Dictionary, Pronunciation
 
 MAX_CHARACTERS = 1_000_000
 """About twenty hours of speech."""
 _LONGEST_WORD = 80
-
-
-@dataclass(frozen=True, slots=True)
-class Word:
-    label: str
-    pronunciations: tuple[Pronunciation, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Token:
-    """A typed word, number or sign. Each reading is a phrase: "1905" has several."""
-
-    label: str
-    readings: tuple[tuple[Word, ...], ...]
-    optional: bool = False
-    """It may go unsaid at no cost, as an aside in parentheses may."""
-    starts_line: bool = False
-    """Or a sentence or a clause: a reader who skips tends to go from one such place to another."""
-
-    @property
-    def phones(self) -> Pronunciation:
-        """Those of its likeliest reading."""
-        return _likeliest(self.readings[0])
-
-
-def _likeliest(phrase: Sequence[Word]) -> Pronunciation:
-    return tuple(phone for word in phrase for phone in word.pronunciations[0])
 
 
 def _table(text: str) -> dict[str, list[str]]:
@@ -85,28 +59,28 @@ _TOKEN = re.compile(
 )
 
 
-def tokenise(text: str, dictionary: Dictionary | None = None) -> list[Token]:
+def tokenise(text: str, dictionary: Dictionary | None = None) -> list[TextToken]:
     """The tokens of a text, without its punctuation and [notes]."""
     if len(text) > MAX_CHARACTERS:
         raise CaptError(
             f"The transcript is longer than the limit of {MAX_CHARACTERS:,} characters. "
             "Keep only the part that was recorded."
         )
-    text = _NOTE.sub(" ", lexicon.plain_typography(text))
-    reader = _Reader(dictionary or {}, capitals_matter=not text.isupper())
+    text = _NOTE.sub(" ", plain_typography(text))
+    tokeniser = _Tokeniser(dictionary or {}, capitals_matter=not text.isupper())
     return [
         replace(token, optional=True) if position % 2 else token
         for position, part in enumerate(_ASIDE.split(text))
-        for token in reader.tokens(part)
+        for token in tokeniser.tokens(part)
     ]
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _Tokeniser:
     dictionary: Dictionary
     capitals_matter: bool
 
-    def tokens(self, text: str) -> Iterator[Token]:
+    def tokens(self, text: str) -> Iterator[TextToken]:
         position, after_number = 0, False
         while match := _TOKEN.search(text, position):
             # A user's entry, such as "r2d2", wins over every rule.
@@ -119,12 +93,12 @@ class _Reader:
             yield from others
             position, after_number = match.end(), match[0][-1].isdigit() or match[0] == "°"
 
-    def _matched(self, match: re.Match[str], after_number: bool) -> Iterator[Token]:
+    def _matched(self, match: re.Match[str], after_number: bool) -> Iterator[TextToken]:
         if len(match[0]) > _LONGEST_WORD and _in_latin_script(match[0]):
             raise CaptError(f'"{match[0][:20]}..." in the transcript is no word. Check the text.')
         if sign := match["sign"]:
             phrases = _SIGNS.get(sign) or _OPTIONAL_SIGNS[sign.replace("–", "-")]
-            yield Token(sign, tuple(map(self._phrase, phrases)), optional=sign not in _SIGNS)
+            yield TextToken(sign, tuple(map(self._phrase, phrases)), optional=sign not in _SIGNS)
         elif label := match["initials"]:
             yield self._token(label, _ABBREVIATIONS.get(label.lower(), []))
         elif match["word"]:
@@ -135,17 +109,17 @@ class _Reader:
                 phrases += _UNITS.get(short, []) if after_number else []
                 yield self._token(label, phrases)
         else:
-            yield Token(match[0], tuple(map(self._phrase, numbers.readings(match))))
+            yield TextToken(match[0], tuple(map(self._phrase, numbers.readings(match))))
 
     def _parts(self, word: str) -> list[str]:
         """A reader may pause inside "well-known", but "e-mail" is one word."""
         parts = word.split("-")
         return [word] if len(parts[0]) < 3 and lexicon.listed(word.lower()) else parts
 
-    def _token(self, label: str, stands_for: Sequence[str]) -> Token:
+    def _token(self, label: str, stands_for: Sequence[str]) -> TextToken:
         """A word keeps its typed label, also when it is said as the words that it stands for."""
-        said = [_likeliest(self._phrase(phrase)) for phrase in stands_for]
-        return Token(label, ((Word(label, (*self._word(label).pronunciations, *said)),),))
+        said = [likeliest(self._phrase(phrase)) for phrase in stands_for]
+        return TextToken(label, ((Word(label, (*self._word(label).pronunciations, *said)),),))
 
     def _phrase(self, phrase: str) -> tuple[Word, ...]:
         return tuple(map(self._word, phrase.split()))
@@ -171,9 +145,9 @@ class _Reader:
 
 def _distinct(ways: Sequence[Pronunciation]) -> tuple[Pronunciation, ...]:
     """The search cannot hear stress, so the commonest of those that differ only in it stays."""
-    by_sound: dict[tuple[int, ...], Pronunciation] = {}
+    by_sound: dict[Pronunciation, Pronunciation] = {}
     for phones in filter(None, ways):
-        by_sound.setdefault(tuple(map(class_of, phones)), phones)
+        by_sound.setdefault(tuple(map(unstressed, phones)), phones)
     return tuple(by_sound.values())
 
 

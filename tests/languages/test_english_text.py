@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from praat_capt.alignment import read_dictionary
 from praat_capt.alignment.evidence import class_of
-from praat_capt.alignment.lexicon import pronunciations
-from praat_capt.alignment.text import MAX_CHARACTERS, tokenise
 from praat_capt.errors import CaptError
+from praat_capt.languages.english.lexicon import pronunciations
+from praat_capt.languages.english.text import MAX_CHARACTERS, tokenise
+from praat_capt.languages.user_dictionary import read_dictionary
 
 
 def ways(token):

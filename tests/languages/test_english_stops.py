@@ -3,8 +3,8 @@ import re
 import pytest
 
 from praat_capt.intervals import Interval
+from praat_capt.languages.english.stops import expected
 from praat_capt.phones.dictionary import look_up
-from praat_capt.tasks.aspiration.expectation import expected
 from praat_capt.textgrid import transcribe
 
 

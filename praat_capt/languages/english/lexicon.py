@@ -5,34 +5,21 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from praat_capt.alignment import espeak
+from praat_capt.languages import espeak
 from praat_capt.phones import VOWELS, parse, spell
 from praat_capt.phones.dictionary import Dictionary, Pronunciation, in_cmudict, settle
+from praat_capt.phones.english import table
 
 # eSpeak writes r-coloured vowels and syllabic consonants as one symbol, and marks no stress.
-_ESPEAK_PHONES = dict(
-    pair.replace("_", " ").split("=")
-    for pair in """
+_ESPEAK_PHONES = table(
+    """
     tʃ=CH dʒ=JH aɪ=AY aʊ=AW ɔɪ=OY eɪ=EY oʊ=OW iː=IY uː=UW n̩=AH0_N
     i=IY0 ɪ=IH ᵻ=IH0 e=EH ɛ=EH æ=AE a=AE ɑ=AA ɒ=AA ɔ=AO o=AO ʊ=UH u=UW ʌ=AH ə=AH0 ɐ=AH0 ɜ=ER ɚ=ER0
     p=P b=B t=T d=D k=K ɡ=G ɾ=T ʔ=T x=K f=F v=V θ=TH ð=DH s=S z=Z ʃ=SH ʒ=ZH h=HH
     m=M n=N ŋ=NG l=L ɬ=L ɹ=R r=R w=W j=Y
-    """.split()  # noqa: SIM905
+    """
 )
 _ESPEAK_SYMBOL = re.compile("|".join(_ESPEAK_PHONES))
-
-_TYPOGRAPHY = str.maketrans(
-    dict.fromkeys("’‘‛ʼ′`´", "'")
-    | dict.fromkeys("‐‑", "-")
-    | dict.fromkeys("\u00ad\u200c\u200d\u2060\ufeff¹²³⁴⁵⁶⁷⁸⁹⁰™", "")
-    | {fraction: " " + fraction for fraction in "¼½¾⅓⅔"}
-    | {"º": "°"}
-)
-
-
-def plain_typography(text: str) -> str:
-    """One form for apostrophes, hyphens and ligatures, with no invisible or footnote marks."""
-    return unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
 
 
 def pronunciations(word: str, extra: Dictionary | None = None) -> list[Pronunciation]:
@@ -73,8 +60,8 @@ def _possessive(phones: Pronunciation) -> Pronunciation:
 @functools.lru_cache(maxsize=65536)
 def _guess(word: str) -> Pronunciation:
     ipa = espeak.in_ipa(word, "English (America)")
-    phones = " ".join(_ESPEAK_PHONES[symbol] for symbol in _ESPEAK_SYMBOL.findall(ipa)).split()
-    return _with_stress(phones)
+    phones = (_ESPEAK_PHONES[symbol].split("_") for symbol in _ESPEAK_SYMBOL.findall(ipa))
+    return _with_stress([phone for some in phones for phone in some])
 
 
 def _stressed_like(word: str, phones: Pronunciation) -> Pronunciation:

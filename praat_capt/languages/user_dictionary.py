@@ -4,9 +4,9 @@ import functools
 import re
 from pathlib import Path
 
-from praat_capt.alignment.lexicon import plain_typography
 from praat_capt.errors import CaptError
 from praat_capt.files import read_text
+from praat_capt.languages.words import plain_typography
 from praat_capt.phones import is_pause, parse, spell
 from praat_capt.phones.dictionary import Dictionary, Pronunciation
 

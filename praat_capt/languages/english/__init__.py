@@ -1,0 +1,1 @@
+"""What is particular to English. `languages.English` is the way in."""
