@@ -1,9 +1,12 @@
 """No command of research loses a user's file, or leaves two runs' files mixed."""
 
+import re
 import subprocess
 import sys
 
+import parselmouth
 import pytest
+from parselmouth.praat import call
 
 
 def visible(folder):
@@ -12,10 +15,10 @@ def visible(folder):
 
 
 def on_a_full_disk(*arguments, room):
-    """Runs the command where no file can grow past `room` bytes."""
+    """Runs Python where no file can grow past `room` bytes."""
     resource = pytest.importorskip("resource")
     return subprocess.run(
-        [sys.executable, "-B", "-m", "praat_capt", *map(str, arguments)],
+        [sys.executable, "-B", *map(str, arguments)],
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
         capture_output=True,
         text=True,
@@ -96,7 +99,7 @@ def test_scoring_again_keeps_ratings_that_were_corrected_by_hand(rated, run):
 
 def test_an_experiment_that_met_a_full_disk_can_be_created_again(corpus, run, tmp_path):
     command = "experiment", "create", "nativeness", corpus(["bo"]), "-o", tmp_path / "new"
-    failed = on_a_full_disk(*command, room=20_000)
+    failed = on_a_full_disk("-mpraat_capt", *command, room=20_000)
     assert failed.returncode == 1
     assert "Traceback" not in failed.stderr and "has room" in failed.stderr
     assert not any((tmp_path / "new").iterdir())
@@ -113,7 +116,7 @@ def test_an_experiment_that_met_a_full_disk_can_be_created_again(corpus, run, tm
 
 def test_a_full_disk_is_named_when_not_even_a_grid_can_be_read(corpus, tmp_path):
     command = "experiment", "create", "nativeness", corpus(["bo"]), "-o", tmp_path / "new"
-    failed = on_a_full_disk(*command, room=500)
+    failed = on_a_full_disk("-mpraat_capt", *command, room=500)
     assert "Traceback" not in failed.stderr and "has room" in failed.stderr
 
 
@@ -121,8 +124,32 @@ def test_a_full_disk_leaves_no_earlier_table_among_the_new(corpus, run, tmp_path
     folder, output = corpus(), tmp_path / "out"
     run("evaluate", "aspiration", folder, "-o", output)
     failed = on_a_full_disk(
-        "evaluate", "vowel", folder, "--model=capt,svm-phono", "-o", output, room=4500
+        "-mpraat_capt",
+        "evaluate",
+        "vowel",
+        folder,
+        "--model=capt,svm-phono",
+        "-o",
+        output,
+        room=4500,
     )
     assert (output / "summary.csv").exists()
     assert failed.returncode == 1 and "has room" in failed.stderr
     assert "aspirated" not in "".join(path.read_text() for path in output.glob("*.csv"))
+
+
+def test_a_full_disk_does_not_cost_a_listener_their_earlier_answers(corpus, run, tmp_path):
+    folder = tmp_path / "dictation"
+    run("experiment", "create", "dictation", corpus(["bo"]), "--native", "bo", "-o", folder)
+    # The session, with a listener who types 400 letters at once for each phrase.
+    script = re.sub(
+        r"(?m)^(beginPause|    comment|endPause).*$", "", (folder / "run.praat").read_text()
+    )
+    typing = f'you_heard$ = "{"a" * 400}"\nask.plays = 1'
+    (folder / "run.praat").write_text(script.replace("@ask: stimulus$, trial", typing))
+    session = "import parselmouth, sys; parselmouth.praat.run_file(sys.argv[1], 1)"
+
+    assert on_a_full_disk("-c", session, folder / "run.praat", room=1500).returncode == 1
+
+    answers = parselmouth.read(str(folder / "results" / "listener-1.Table"))
+    assert call(answers, "Get value", 1, "response") == "a" * 400

@@ -1,12 +1,11 @@
 """What the three experiments share: their stimuli, and their listeners' answers."""
 
-import bisect
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from praat_capt.files import hash_of
-from praat_capt.intervals import Interval
+from praat_capt.intervals import Interval, touching
 from praat_capt.pipeline import Take
 from praat_capt.research.evaluation.tables import Cell, StudyTable
 from praat_capt.research.evaluation.tokens import grouped
@@ -78,9 +77,7 @@ def by_speaker(takes: Sequence[Take]) -> dict[str, list[Take]]:
 
 
 def is_overlapped(take: Take, span: Interval) -> bool:
-    others = take.transcription.other_speech
-    first = bisect.bisect(others, span.start, key=lambda other: other.end)
-    return first < len(others) and span.shared_s(others[first]) > 0
+    return bool(touching(take.transcription.other_speech, span))
 
 
 def by_column(answers: Sequence[Answer], column: str) -> dict[str, list[Answer]]:

@@ -9,6 +9,9 @@ procedure save
         endif
     endif
     createDirectory: "results"
+    # Saving empties the file first, so a full disk has to show itself on another one.
+    Save as text file: "results/.room"
+    deleteFile: "results/.room"
     Save as text file: result$
     saved$ = readFile$ (result$)
 endproc
