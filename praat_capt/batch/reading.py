@@ -46,8 +46,6 @@ def speaker_takes(inputs: Inputs, fail: Callable[[str], object]) -> Iterator[lis
                 fail(error.message)
                 continue
             for take in draft.takes:
-                recording = take.recording.released() if len(group) > 1 else take.recording
-                by_speaker.setdefault(take.speaker.name, []).append(
-                    replace(take, recording=recording)
-                )
+                kept = take.released() if len(group) > 1 else take
+                by_speaker.setdefault(take.speaker.name, []).append(kept)
         yield from by_speaker.values()

@@ -2,7 +2,6 @@
 
 import functools
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -67,7 +66,7 @@ def _creating(design_of: Callable[..., Design]) -> Command:
 
 
 def _released(speakers: _Speakers) -> list[Take]:
-    return [replace(take, recording=take.recording.released()) for own in speakers for take in own]
+    return [take.released() for own in speakers for take in own]
 
 
 @click.group("experiment")

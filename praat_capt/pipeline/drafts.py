@@ -56,6 +56,10 @@ class Take:
     def history(self, tier: str) -> TierHistory:
         return self.histories.get(tier, TierHistory())
 
+    def released(self) -> "Take":
+        """Without the sound and frames in memory, for keeping many at a time."""
+        return replace(self, recording=self.recording.released())
+
 
 @dataclass(frozen=True)
 class Draft:

@@ -35,8 +35,11 @@ def choose(takes: Sequence[Take], settings: Settings) -> list[Any]:
 
 
 def analyse(takes: Sequence[Take], plans: Sequence[Any], settings: Settings) -> list[Take]:
+    several = len({take.file for take in takes}) > 1  # which are not all to stay in memory
+
     def analysed(take: Take, plan: Any) -> Take:
-        measurement = vowels.analyse(take.recording, take.results[VOWEL.name], plan, settings)
+        recording = take.recording.released() if several else take.recording
+        measurement = vowels.analyse(recording, take.results[VOWEL.name], plan, settings)
         return replace(take, results={**take.results, VOWEL.name: measurement})
 
     return [analysed(take, plan) if plan else take for take, plan in zip(takes, plans, strict=True)]

@@ -53,7 +53,10 @@ def measure(sound: LabelledSound, settings: Settings) -> Draft:
 
 def measure_takes(takes: Sequence[Take], settings: Settings) -> list[Take]:
     """The takes with the pooled `results` of just the tasks asked for, where no tier is wanted."""
-    return pool([_measured(take, settings, settings.only) for take in takes], settings)
+    if len(takes) == 1:  # its pitch and frames can stay, for the next model
+        return pool([_measured(takes[0], settings, settings.only)], settings)
+    measured = [_measured(take.released(), settings, settings.only).released() for take in takes]
+    return pool(measured, settings)
 
 
 def likely_baselines(sound: LabelledSound, result: Grid, settings: Settings) -> list[Baseline]:

@@ -8,9 +8,11 @@ from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.phones import to_ipa
+from praat_capt.pipeline import Take, measure_takes
 from praat_capt.research.evaluation.labelling import in_terms_of_labels
 from praat_capt.research.evaluation.tokens import Token, with_labels
 from praat_capt.research.training.export import save_model
+from praat_capt.settings import Settings
 from praat_capt.textgrid import read_grid, write_grid
 
 
@@ -172,3 +174,9 @@ def test_a_damaged_model_is_not_blamed_on_the_recordings(corpus, run, tmp_path):
     save_model(onnx.load(model_path("vowel", "capt")), card, tmp_path / "m.onnx")
     output = run("evaluate", "vowel", corpus(["bo"]), "--model", tmp_path / "m.onnx", status=2)
     assert "damaged" in output and "Check INPUT" not in output
+
+
+def test_a_speakers_recordings_do_not_all_stay_in_memory(speech):
+    takes = [Take(speech.recording, speech.transcription, file=name) for name in "ab"]
+    for take in takes + measure_takes(takes, Settings(only=("vowel",))):
+        assert not vars(take.recording).keys() & {"frames", "pitch", "_original_blocks"}

@@ -4,7 +4,7 @@ import difflib
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from praat_capt.errors import CaptError, UsageError
@@ -89,7 +89,7 @@ def monosyllables(takes: Sequence[Take], models: Mapping[str, Settings]) -> Iter
     """One speaker's words of one vowel that are clear enough to cut out."""
     by_model = [tokens_of(takes, settings) for settings in models.values()]
     for take, first, *others in zip(takes, *by_model, strict=True):
-        take, spans = replace(take, recording=take.recording.released()), [t.span for t in first]
+        take, spans = take.released(), [t.span for t in first]
         answers = dict(zip(spans, zip(first, *others, strict=True), strict=True))
         for word in take.transcription.words:
             found = inside(spans, word)
