@@ -15,7 +15,8 @@ from pathlib import Path
 import click
 from playwright.sync_api import Browser, sync_playwright
 
-from praat_capt.output.tables import read_table, writing
+from praat_capt.output.tables import read_table, writing_table
+from praat_capt.ownership import OutputFolder
 from praat_capt.report import write_report
 
 _SIZES = ((600, 30), (5000, 250), (5000, 5000))
@@ -59,12 +60,12 @@ def _repeat(results: Path, folder: Path, recordings: int, speakers: int) -> None
         for row in read_table(results, table):
             audio = {"audio": str(results.absolute() / row["audio"])} if "audio" in row else {}
             rows[row["file"], row["speaker"]].append(row | audio)
-        with writing(folder / f"{table}.csv", list(next(iter(rows.values()))[0])) as add:
+        with writing_table(OutputFolder(folder), table, list(next(iter(rows.values()))[0])) as add:
             for number, original in copies:
                 for row in rows[original]:
                     add(row | {"file": f"take{number}", "speaker": f"speaker{number % speakers}"})
     summaries = list(read_table(results, "speakers"))
-    with writing(folder / "speakers.csv", list(summaries[0])) as add:
+    with writing_table(OutputFolder(folder), "speakers", list(summaries[0])) as add:
         for number, row in zip(range(speakers), itertools.cycle(summaries)):
             add(row | {"speaker": f"speaker{number}"})
 

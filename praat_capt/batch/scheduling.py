@@ -9,10 +9,10 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
-from praat_capt.batch.workers import Call, Failure, local_workers, run_apart, run_here
+from praat_capt.batch.workers import Failure, WorkerCall, local_workers, run_apart, run_here
 from praat_capt.errors import CaptError, UsageError
 
-Work = Generator[list[Call], list[Any], None]
+Work = Generator[list[WorkerCall], list[Any], None]
 """Yields calls that may run side by side, and is sent their outcomes in the same order."""
 
 _CLUSTER_CALLS = 2000
@@ -22,7 +22,7 @@ _CONNECT_S = 15
 
 @dataclass(frozen=True)
 class Executor:
-    submit: Callable[[Call], Future]
+    submit: Callable[[WorkerCall], Future]
     capacity: int
     """No new work is begun with this many calls under way, which keeps memory flat."""
 
@@ -34,7 +34,7 @@ def cores() -> int:
 
 @contextlib.contextmanager
 def this_process() -> Iterator[Executor]:
-    def submit(call: Call) -> Future:
+    def submit(call: WorkerCall) -> Future:
         done: Future = Future()
         done.set_result(run_here(call))
         return done
@@ -113,7 +113,7 @@ def drive(works: Iterable[Work], executor: Executor, on_done: Callable[[float], 
         collect()
 
 
-def _next_calls(work: Work, outcomes: Any) -> list[Call]:
+def _next_calls(work: Work, outcomes: Any) -> list[WorkerCall]:
     """Empty at the work's end."""
     with contextlib.suppress(StopIteration):
         while not (calls := work.send(outcomes)):

@@ -23,7 +23,7 @@ _ATTEMPTS = 2
 
 
 @dataclass(frozen=True)
-class Call:
+class WorkerCall:
     """A function by its name, so that only the worker has to import it."""
 
     function: str
@@ -39,7 +39,7 @@ class Failure:
     is_wrong_call: bool = False
 
 
-def run_here(call: Call) -> Any:
+def run_here(call: WorkerCall) -> Any:
     """The function's value, or a Failure."""
     module, _, name = call.function.rpartition(".")
     try:
@@ -48,7 +48,7 @@ def run_here(call: Call) -> Any:
         return Failure(explain(error), isinstance(error, UsageError))
 
 
-def run_apart(call: Call) -> Any:
+def run_apart(call: WorkerCall) -> Any:
     """The same in a worker process. If that dies or hangs, a new one has a second try."""
     return _POOL.run(call)
 
@@ -74,7 +74,7 @@ class _Worker:
         )
         self.has_hung = False
 
-    def run(self, call: Call) -> Any:
+    def run(self, call: WorkerCall) -> Any:
         assert self.process.stdin and self.process.stdout
         watchdog = threading.Timer(call.timeout_s, self._give_up)
         watchdog.start()
@@ -100,7 +100,7 @@ class _Pool:
         self._idle: list[_Worker] = []
         self._lock = threading.Lock()
 
-    def run(self, call: Call) -> Any:
+    def run(self, call: WorkerCall) -> Any:
         cause = "was stopped"
         for _ in range(_ATTEMPTS):
             if not (worker := self._take()):
@@ -137,7 +137,7 @@ class _Pool:
 _POOL = _Pool()
 
 
-def _last_words(worker: _Worker, call: Call) -> str:
+def _last_words(worker: _Worker, call: WorkerCall) -> str:
     if worker.has_hung:
         return f"gave no answer in {call.timeout_s:.0f} s, twice. On a slow disk, raise --timeout"
     return (
@@ -159,14 +159,14 @@ def serve() -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     os.dup2(nowhere, 0)
     os.dup2(nowhere, 1)
-    calls: queue.SimpleQueue[Call] = queue.SimpleQueue()
+    calls: queue.SimpleQueue[WorkerCall] = queue.SimpleQueue()
     threading.Thread(target=_listen, args=(requests, calls), daemon=True).start()
     with contextlib.suppress(BrokenPipeError):
         while True:
             _send(run_here(calls.get()), answers)
 
 
-def _listen(requests: BinaryIO, calls: "queue.SimpleQueue[Call]") -> None:
+def _listen(requests: BinaryIO, calls: "queue.SimpleQueue[WorkerCall]") -> None:
     try:
         while True:
             calls.put(pickle.load(requests))

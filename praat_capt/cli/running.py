@@ -11,7 +11,7 @@ import click
 from praat_capt.batch.finding import Inputs
 from praat_capt.batch.folder import ResultsFolder
 from praat_capt.batch.plan import RunPlan
-from praat_capt.batch.running import RunSummary, Workers, annotate_all
+from praat_capt.batch.running import RunSummary, WorkerOptions, annotate_all
 from praat_capt.cli.messages import tell_failure
 from praat_capt.cli.options import absolute, with_options
 from praat_capt.ownership import BACKUPS
@@ -55,7 +55,7 @@ def run_and_exit(inputs: Inputs, report: bool = False, **how: Any) -> None:
     """`how` holds the RUN_OPTIONS."""
     run = RunPlan(inputs, ResultsFolder(how["output"]), how["in_place"], how["overwrite"])
     earlier_backups = backups_in(run.folder.path)
-    workers = Workers(how["jobs"], how["scheduler"], how["timeout"])
+    workers = WorkerOptions(how["jobs"], how["scheduler"], how["timeout"])
     summary = annotate_all(run, workers, _progress)
     _tell(run, summary)
     page = run.folder.path / "report.html"

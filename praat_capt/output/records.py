@@ -10,7 +10,7 @@ from praat_capt.output.tables import Table, cell
 from praat_capt.pipeline import SpeakerResult
 from praat_capt.tasks.proficiency import Summary, pool
 from praat_capt.tasks.proficiency.fluency import Fluency, Sums
-from praat_capt.tasks.table import TASKS
+from praat_capt.tasks.table import NO_COLUMN, TASKS
 
 
 def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[str, Table]:
@@ -85,7 +85,7 @@ def _recording_row(take: SpeakerResult, language: str, paths: Iterable[str]) -> 
 
 @functools.cache
 def _columns(kind: Any) -> tuple[str, ...]:
-    return tuple(field.name for field in fields(kind) if field.metadata.get("column", True))
+    return tuple(field.name for field in fields(kind) if field.metadata != NO_COLUMN)
 
 
 def _cells(record: object, kind: type) -> list[str]:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
 
-from praat_capt.files import replacing
 from praat_capt.ownership import OutputFolder
 
 # A bare @ or @U is X-SAMPA, and does nothing in a spreadsheet.
@@ -49,15 +48,6 @@ class RowWriter:
 
     def __call__(self, row: Mapping[str, str]) -> None:
         self._writer.writerow([_inert(row.get(column, "")) for column in self._columns])
-
-
-@contextlib.contextmanager
-def writing(path: Path, columns: Sequence[str]) -> Iterator[RowWriter]:
-    """The table appears only once it is complete."""
-    with replacing(path) as file:
-        text = io.TextIOWrapper(file, "utf-8", errors="backslashreplace", newline="")
-        yield RowWriter(text, columns)
-        text.detach()
 
 
 @contextlib.contextmanager

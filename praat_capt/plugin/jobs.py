@@ -1,4 +1,4 @@
-"""Running the pipeline on Praat's objects."""
+"""Pairing the objects that Praat sent, and running the pipeline on them."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -10,11 +10,50 @@ from praat_capt.pipeline import LabelledSound, Result
 from praat_capt.plugin import descriptions, state
 from praat_capt.plugin.ahead import encoding_ahead
 from praat_capt.plugin.exchange import PraatObject, Reply, Request
-from praat_capt.plugin.pairing import SUFFIX, pairs
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker, SpeakerMap
 from praat_capt.textgrid import read_grid
+
+SUFFIX = "_capt"
+"""Ends the name of an annotated TextGrid."""
+
+
+def lone_sounds(objects: Sequence[PraatObject]) -> Sequence[PraatObject]:
+    if not objects or not all(item.is_sound for item in objects):
+        raise CaptError("Select one or more Sounds or LongSounds, and no TextGrid.")
+    return objects
+
+
+def pairs(objects: Sequence[PraatObject]) -> list[tuple[PraatObject, PraatObject]]:
+    """One sound goes with one TextGrid, whatever they are called. Several go by their names."""
+    sounds = [item for item in objects if item.is_sound]
+    grids = [item for item in objects if item.kind == "TextGrid"]
+    if not sounds or not grids:
+        raise CaptError("Select a Sound or LongSound together with its TextGrid.")
+    if len(sounds) == len(grids) == 1:
+        return [(sounds[0], grids[0])]
+    named_sounds, named_grids = _by_name(sounds), _by_name(grids)
+    if left := [sound for name, sound in named_sounds.items() if name not in named_grids]:
+        raise _unpaired(f"{left[0]} has no TextGrid of that name")
+    if left := [grid for name, grid in named_grids.items() if name not in named_sounds]:
+        raise _unpaired(f"{left[0]} has no sound of that name")
+    return [(sound, named_grids[name]) for name, sound in named_sounds.items()]
+
+
+def _by_name(items: Sequence[PraatObject]) -> dict[str, PraatObject]:
+    named: dict[str, PraatObject] = {}
+    for item in items:
+        if named.setdefault(item.name.casefold().removesuffix(SUFFIX), item) != item:
+            raise _unpaired(f"more than one sound or TextGrid is called {item.name}")
+    return named
+
+
+def _unpaired(cause: str) -> CaptError:
+    return CaptError(
+        f"Sounds and TextGrids are paired by name, but {cause}. "
+        "Rename them, or select one pair at a time."
+    )
 
 
 @dataclass(frozen=True)

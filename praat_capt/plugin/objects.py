@@ -13,8 +13,7 @@ from praat_capt.plugin import descriptions, jobs, state
 from praat_capt.plugin.descriptions import ReviewToken
 from praat_capt.plugin.exchange import ENCODING, Reply, Request
 from praat_capt.plugin.forms import own_model
-from praat_capt.plugin.jobs import Pair
-from praat_capt.plugin.pairing import SUFFIX, lone_sounds
+from praat_capt.plugin.jobs import SUFFIX, Pair, lone_sounds
 from praat_capt.plugin.stretch import cut
 from praat_capt.tasks.table import TASKS
 from praat_capt.textgrid import grid_bytes

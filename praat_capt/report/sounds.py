@@ -15,8 +15,8 @@ from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.audio import mp3_lags
 from praat_capt.errors import CaptError
 from praat_capt.recording import Recording
-from praat_capt.report.passages import Passage
 from praat_capt.report.results import RecordingRow
+from praat_capt.report.sections import Passage
 
 MOST_EMBEDDED_S = 3600
 """About 20 MB, which still goes by e-mail."""

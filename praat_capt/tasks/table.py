@@ -7,6 +7,9 @@ from types import ModuleType
 
 from praat_capt.transcription import PhoneKind
 
+NO_COLUMN = {"column": False}
+"""The metadata of a record's field that its table leaves out."""
+
 
 @dataclass(frozen=True)
 class Task:

@@ -12,7 +12,7 @@ from praat_capt.acoustics.formant_previews import preview, spectra_at
 from praat_capt.acoustics.formants import FORMANTS, times_in
 from praat_capt.recording import Recording
 from praat_capt.tasks.vowels.formant_choice import CANDIDATES, FORMANT_WEIGHTS
-from praat_capt.tasks.vowels.formant_guide import Opinion
+from praat_capt.tasks.vowels.formant_guide import FormantOdds
 from recipes.corpora.manifest import CorpusRecording
 from recipes.corpora.speech import transcription
 from recipes.formants.fitting import Examples
@@ -81,7 +81,7 @@ def running_speech(recordings: Sequence[CorpusRecording], vowels_each: int) -> U
     return Unlabelled(np.vstack(spectra), np.array(speakers), np.array(qualities))
 
 
-def label(speech: Unlabelled, guide: Callable[[np.ndarray], Opinion]) -> Examples:
+def label(speech: Unlabelled, guide: Callable[[np.ndarray], FormantOdds]) -> Examples:
     """Take the analysis that suits both an early guide and the speaker's usual form of the vowel.
 
     The dictionary thus corrects the guide's faults here, and the guide itself never sees a label.
@@ -100,7 +100,7 @@ def label(speech: Unlabelled, guide: Callable[[np.ndarray], Opinion]) -> Example
     return Examples(speech.spectra[kept], np.where(trusted, hz[rows, best], np.nan)[kept])
 
 
-def _judge(spectra: np.ndarray, opinion: Opinion) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _judge(spectra: np.ndarray, opinion: FormantOdds) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     hz = preview(spectra, CANDIDATES)
     return hz, opinion.expected_error(hz), opinion.chance_within(hz, 0.04)
 

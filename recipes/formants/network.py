@@ -6,7 +6,7 @@ from torch import nn
 
 from praat_capt.acoustics.formant_previews import BIN_HZ
 from praat_capt.acoustics.formants import FORMANTS
-from praat_capt.tasks.vowels.formant_guide import GRID_HZ, Opinion, grid_position
+from praat_capt.tasks.vowels.formant_guide import GRID_HZ, FormantOdds, grid_position
 
 _STRIDE = 4
 _PATCHES = len(GRID_HZ) // _STRIDE
@@ -54,8 +54,8 @@ class Guide(nn.Module):
         return (coarse + nn.functional.pad(fine, (0, 1))).log_softmax(2)
 
     @torch.no_grad()
-    def opinion(self, spectra: np.ndarray) -> Opinion:
-        return Opinion(self(torch.from_numpy(spectra)).exp().numpy()[..., :-1])
+    def opinion(self, spectra: np.ndarray) -> FormantOdds:
+        return FormantOdds(self(torch.from_numpy(spectra)).exp().numpy()[..., :-1])
 
 
 def loss(log_probabilities: torch.Tensor, hz: torch.Tensor) -> torch.Tensor:

@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from praat_capt.inference.card import Card
 from praat_capt.phones import ASPIRATED, UNASPIRATED
 from praat_capt.research.training import export
-from praat_capt.tasks.aspiration.release_features import RELEASE
+from praat_capt.tasks.aspiration.features import RELEASE
 from recipes.stops.examples import Example
 
 CARD = Card(

@@ -10,7 +10,7 @@ from praat_capt.acoustics.bursts import detect, voicing_onset
 from praat_capt.inference.models import Model
 from praat_capt.languages.english.stops import expected
 from praat_capt.recording import Recording
-from praat_capt.tasks.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
+from praat_capt.tasks.aspiration.decoding import STRIDE, BurstSearch, Landmarks, find_landmarks
 from praat_capt.transcription import Phone
 from recipes.corpora.manifest import CorpusRecording
 from recipes.corpora.speech import transcription
@@ -36,11 +36,11 @@ class CorpusStop:
     expected: str | None
 
     @property
-    def search(self) -> Search:
+    def search(self) -> BurstSearch:
         """Keeps clear of the neighbours' bursts."""
         end = _MARGIN + round(self.phone.duration * 1000)
         earliest = _MARGIN - (0 if self.phone.before in _WITH_BURSTS else 40)
-        return Search(_MARGIN, end, earliest, end + (70 if self.prevocalic else 0))
+        return BurstSearch(_MARGIN, end, earliest, end + (70 if self.prevocalic else 0))
 
     @property
     def may_be_prevoiced(self) -> bool:

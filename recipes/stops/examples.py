@@ -14,8 +14,8 @@ from numpy.random import Generator
 from praat_capt.acoustics.burst_frames import HOP, burst_frames
 from praat_capt.inference.models import Model
 from praat_capt.phones import ASPIRATED
-from praat_capt.tasks.aspiration.decoding import STRIDE, Search, find_landmarks
-from praat_capt.tasks.aspiration.release_features import release_features
+from praat_capt.tasks.aspiration.decoding import STRIDE, BurstSearch, find_landmarks
+from praat_capt.tasks.aspiration.features import release_features
 from praat_capt.tasks.aspiration.timing import span_of
 from recipes.stops.corpus import CorpusStop
 from recipes.stops.degrading import Degrader
@@ -87,10 +87,10 @@ def _of_speaker(
                 yield Example(edited.features, label, 1)
 
 
-def _search_near(token: StopClip) -> Search:
+def _search_near(token: StopClip) -> BurstSearch:
     assert token.burst is not None and token.vowel is not None
     latest = min(int(token.vowel) + 40, len(token.samples) // HOP - 2 * STRIDE)
-    return Search(token.burst, token.vowel, STRIDE, latest)
+    return BurstSearch(token.burst, token.vowel, STRIDE, latest)
 
 
 def _kind(stop: CorpusStop) -> str:
@@ -120,7 +120,7 @@ def _label(stop: CorpusStop, lag: int, after_s: bool) -> bool | None:
     return stop.expected == ASPIRATED if stop.native and stop.expected else None
 
 
-def _hear(token: StopClip, search: Search, network: Model, prevocalic: bool) -> _Heard | None:
+def _hear(token: StopClip, search: BurstSearch, network: Model, prevocalic: bool) -> _Heard | None:
     """None for a stop that is unreleased or prevoiced, which the classifier does not decide."""
     whole = len(token.samples) // (HOP * STRIDE) * HOP * STRIDE
     frames = burst_frames(token.samples[:whole].astype(np.float32))

@@ -5,7 +5,7 @@ pytest.importorskip("torch")
 
 from praat_capt.acoustics.burst_frames import burst_frames
 from praat_capt.inference.models import load_model
-from praat_capt.tasks.aspiration.decoding import Search, find_landmarks
+from praat_capt.tasks.aspiration.decoding import BurstSearch, find_landmarks
 from praat_capt.transcription import Phone
 from recipes.stops import classifier, examples, vot
 from recipes.stops.corpus import CorpusStop
@@ -28,7 +28,9 @@ def edited(klatt_stop):
 def test_landmarks_follow_the_sound_through_splicing_and_degrading(edited):
     model, errors = load_model("vot", "capt"), []
     for token in edited:
-        found = find_landmarks(model, burst_frames(token.samples), Search(0, FRAMES, 8, FRAMES - 8))
+        found = find_landmarks(
+            model, burst_frames(token.samples), BurstSearch(0, FRAMES, 8, FRAMES - 8)
+        )
         errors.append(((found.burst or 0) - token.burst, (found.vowel or 0) - token.vowel))
     assert np.mean(np.abs(errors) < 5) > 0.85
     assert any(token.lead for token in edited)

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from praat_capt.batch.workers import Call, Failure, local_workers, run_apart
+from praat_capt.batch.workers import Failure, WorkerCall, local_workers, run_apart
 
 psutil = pytest.importorskip("psutil")
 
@@ -49,13 +49,16 @@ def corpus(study):
 
 @pytest.mark.parametrize(
     ("call", "words"),
-    [(Call("os._exit", (3,), 60), "crashed"), (Call("time.sleep", (60,), 0.2), "no answer")],
+    [
+        (WorkerCall("os._exit", (3,), 60), "crashed"),
+        (WorkerCall("time.sleep", (60,), 0.2), "no answer"),
+    ],
 )
 def test_a_worker_that_crashes_or_hangs_fails_only_its_call(call, words):
     with local_workers():
         failure = run_apart(call)
         assert isinstance(failure, Failure) and words in failure.message
-        assert run_apart(Call("os.getpid", (), 60)) != os.getpid()
+        assert run_apart(WorkerCall("os.getpid", (), 60)) != os.getpid()
 
 
 def test_two_workers_give_the_same_tables_though_one_is_killed(corpus):

@@ -4,7 +4,8 @@ import pytest
 from parselmouth.praat import call
 
 from praat_capt.output.records import tables
-from praat_capt.output.tables import cell, read_table, writing
+from praat_capt.output.tables import cell, read_table, writing_table
+from praat_capt.ownership import OutputFolder
 
 PROMISED = {
     "vowels": "word start end label target stress before after heard predicted confidence edited "
@@ -20,7 +21,7 @@ PROMISED = {
 
 
 def written(folder, texts):
-    with writing(folder / "t.csv", ["text", "n"]) as add:
+    with writing_table(OutputFolder(folder), "t", ["text", "n"]) as add:
         for text in texts:
             add({"text": cell(text)})
     with (folder / "t.csv").open(encoding="utf-8", newline="") as file:
@@ -50,7 +51,10 @@ def test_praat_reads_a_table(tmp_path):
 
 def test_a_table_that_fails_midway_leaves_the_old_one(tmp_path):
     written(tmp_path, ["old"])
-    with pytest.raises(ZeroDivisionError), writing(tmp_path / "t.csv", ["text"]) as add:
+    with (
+        pytest.raises(ZeroDivisionError),
+        writing_table(OutputFolder(tmp_path), "t", ["text"]) as add,
+    ):
         add({"text": str(1 / 0)})
     assert [row["text"] for row in read_table(tmp_path, "t")] == ["old"]
 

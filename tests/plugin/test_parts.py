@@ -10,7 +10,7 @@ from praat_capt.errors import CaptError
 from praat_capt.plugin import state
 from praat_capt.plugin.ahead import encoding_ahead
 from praat_capt.plugin.exchange import PraatObject, Reply
-from praat_capt.plugin.pairing import pairs
+from praat_capt.plugin.jobs import pairs
 from praat_capt.plugin.pictures import writing
 from praat_capt.plugin.wording import in_praat_terms
 from praat_capt.recording import Recording

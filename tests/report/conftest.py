@@ -4,7 +4,8 @@ import numpy as np
 import parselmouth
 import pytest
 
-from praat_capt.output.tables import cell, writing
+from praat_capt.output.tables import cell, writing_table
+from praat_capt.ownership import OutputFolder
 
 COLUMNS = {
     "speakers": "speaker group total accuracy fluency prosody completeness level wpm "
@@ -41,7 +42,7 @@ class Results:
 
     def save(self):
         for name, rows in self.rows.items():
-            with writing(self.folder / f"{name}.csv", COLUMNS[name].split()) as add:
+            with writing_table(OutputFolder(self.folder), name, COLUMNS[name].split()) as add:
                 for row in rows:
                     add({column: cell(value) for column, value in row.items()})
         return self.folder

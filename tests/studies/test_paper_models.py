@@ -13,10 +13,10 @@ from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
 from praat_capt.research.training.methods import PAPERS
-from praat_capt.tasks.aspiration.paper_features import time_domain
+from praat_capt.tasks.aspiration.features import time_domain
 from praat_capt.tasks.proficiency.paper_features import FEATURE_SETS
 from praat_capt.tasks.vowels import Vowel
-from praat_capt.tasks.vowels.paper_features import phonological
+from praat_capt.tasks.vowels.features import phonological
 from praat_capt.transcription import Phone
 
 RECORDS = {"vowel": "vowels", "aspiration": "stops", "proficiency": "utterances"}

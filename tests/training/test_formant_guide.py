@@ -3,7 +3,7 @@ import torch
 
 from praat_capt.acoustics.formant_previews import power_spectra
 from praat_capt.inference.models import load_model
-from praat_capt.tasks.vowels.formant_guide import GRID_HZ, Opinion
+from praat_capt.tasks.vowels.formant_guide import GRID_HZ, FormantOdds
 from recipes.formants.__main__ import export
 from recipes.formants.corpora import Unlabelled, label
 from recipes.formants.fitting import Examples, fit
@@ -18,7 +18,7 @@ def examples(count):
 
 def test_the_shipped_guide_finds_new_synthetic_formants():
     made = examples(300)
-    found = GRID_HZ[Opinion.on(made.spectra).probabilities.argmax(axis=-1)]
+    found = GRID_HZ[FormantOdds.on(made.spectra).probabilities.argmax(axis=-1)]
     assert (np.median(np.abs(found / made.hz - 1), axis=0) < 0.05).all()
 
 
@@ -36,5 +36,5 @@ def test_training_lowers_the_loss_and_exports_what_it_learnt(tmp_path):
 
 def test_labelling_recovers_known_formants():
     made = examples(300)
-    labelled = label(Unlabelled(made.spectra, np.zeros(300), np.arange(300)), Opinion.on)
+    labelled = label(Unlabelled(made.spectra, np.zeros(300), np.arange(300)), FormantOdds.on)
     assert (np.nanmedian(np.abs(labelled.hz / made.hz - 1), axis=0) < 0.07).all()

@@ -78,7 +78,7 @@ def test_a_runner_up_replaces_an_analysis_that_belies_its_preview(klatt):
     too_few_poles, right = BurgSetting(7500, 3), BurgSetting(5000, 5)
 
     def recipe(*settings):
-        choice = formant_choice.Choice(settings, QUALITIES["o"], 4, 0.9)
+        choice = formant_choice.BurgChoice(settings, QUALITIES["o"], 4, 0.9)
         made = analyse_vowel(recording, token, choice, dense=False).recipe
         return made["ceiling_hz"], made["formant_confidence"]
 

@@ -13,7 +13,7 @@ from praat_capt.acoustics.scales import CRITICAL_BARK
 from praat_capt.research.evaluation.measuring import has_levels
 from praat_capt.research.evaluation.tables import Cell, StudyTable
 from praat_capt.research.evaluation.tokens import Token
-from praat_capt.tasks.aspiration.paper_features import TIME_DOMAIN_NAMES
+from praat_capt.tasks.aspiration.features import TIME_DOMAIN_NAMES
 from praat_capt.tasks.table import ASPIRATION
 
 Groups = Mapping[str, Mapping[str, np.ndarray]]

@@ -30,7 +30,7 @@ _NEAR = 8
 
 
 @dataclass(frozen=True)
-class Search:
+class BurstSearch:
     start: float
     end: float
     """The phone's boundaries, which may be well off."""
@@ -53,7 +53,7 @@ class Landmarks:
     """The probability that both ends of the VOT are near their estimates."""
 
 
-def find_landmarks(model: Model, frames: BurstFrames, search: Search) -> Landmarks:
+def find_landmarks(model: Model, frames: BurstFrames, search: BurstSearch) -> Landmarks:
     scores = model.run(frames=frames.stacked()[None])[0][0].astype(np.float64)
     bursts, onsets, prevoiced, leads = scores
     times = np.arange(search.earliest, search.latest - _CLEARANCE)

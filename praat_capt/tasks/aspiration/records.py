@@ -6,8 +6,7 @@ import numpy as np
 
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
-
-_NO_COLUMN = {"column": False}
+from praat_capt.tasks.table import NO_COLUMN
 
 
 @dataclass(frozen=True)
@@ -39,11 +38,9 @@ class Stop:
     """The share of the closure that is voiced."""
     vot_confidence: float | None = None
     """How likely the VOT is to be within 10 ms of a phonetician's."""
-    interval: Interval = field(kw_only=True, metadata=_NO_COLUMN)
+    interval: Interval = field(kw_only=True, metadata=NO_COLUMN)
     """What the tier shows."""
-    features: np.ndarray | None = field(
-        default=None, compare=False, repr=False, metadata=_NO_COLUMN
-    )
+    features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
 
 
 @dataclass(frozen=True)

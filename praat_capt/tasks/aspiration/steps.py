@@ -12,10 +12,9 @@ from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.tasks.aspiration.paper_features import FEATURE_SETS
+from praat_capt.tasks.aspiration.features import FEATURE_SETS, RELEASE, release_features
 from praat_capt.tasks.aspiration.records import Stop, StopResult
-from praat_capt.tasks.aspiration.release_features import RELEASE, release_features
-from praat_capt.tasks.aspiration.timing import Timing, time_stops
+from praat_capt.tasks.aspiration.timing import StopTiming, time_stops
 from praat_capt.transcription import Transcription
 
 FEATURE_SET_NAMES = (RELEASE, *FEATURE_SETS)
@@ -42,7 +41,7 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
     stops, phones, releases, only_marked, problems = [], [], [], [], []
     for index, timing in time_stops(recording, transcription, network, settings.language):
         phone, stop = transcription.phones[index], _unmeasured(transcription, index, settings)
-        if isinstance(timing, Timing):
+        if isinstance(timing, StopTiming):
             stops.append(_measured(stop, recording, timing, phone.mark))
             phones.append(phone)
             span_ms = timing.span.duration * 1000
@@ -86,7 +85,7 @@ def _unmeasured(transcription: Transcription, index: int, settings: Settings) ->
     )
 
 
-def _measured(stop: Stop, recording: Recording, timing: Timing, mark: Interval | None) -> Stop:
+def _measured(stop: Stop, recording: Recording, timing: StopTiming, mark: Interval | None) -> Stop:
     found = timing.landmarks
     if found.burst is None:
         kind, confidence = UNRELEASED, 1 - found.released
@@ -136,7 +135,7 @@ def _rounded(stop: Stop) -> Stop:
     return replace(stop, **{name: value and round(value, 3) for name, value in values.items()})
 
 
-def _with_surroundings(stop: Stop, recording: Recording, timing: Timing) -> Stop:
+def _with_surroundings(stop: Stop, recording: Recording, timing: StopTiming) -> Stop:
     """The closure that ends at the stop's burst, and the vowel that starts after it."""
     if stop.burst is None:
         return stop

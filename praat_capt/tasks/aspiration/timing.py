@@ -15,7 +15,7 @@ from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.languages import Language
 from praat_capt.phones import parse
 from praat_capt.recording import Recording
-from praat_capt.tasks.aspiration.decoding import STRIDE, Landmarks, Search, find_landmarks
+from praat_capt.tasks.aspiration.decoding import STRIDE, BurstSearch, Landmarks, find_landmarks
 from praat_capt.transcription import Phone, Transcription
 
 SHORTEST_S = 0.003
@@ -32,7 +32,7 @@ _FRICATIVES = frozenset(("F", "V", "TH", "DH", "S", "Z", "SH", "ZH", "CH", "JH")
 
 
 @dataclass(frozen=True)
-class Timing:
+class StopTiming:
     """One stop as heard. Frames and landmarks count milliseconds from `origin`."""
 
     origin: float
@@ -60,7 +60,7 @@ class _Place:
 
 def time_stops(
     recording: Recording, transcription: Transcription, model: Model, language: Language
-) -> Iterator[tuple[int, Timing | Problem]]:
+) -> Iterator[tuple[int, StopTiming | Problem]]:
     """Each stop's index among the phones, and its timing, last stop first.
 
     Of two adjacent stops the second is the likelier to be released, so it chooses first.
@@ -129,14 +129,14 @@ def _obstacle(recording: Recording, place: _Place) -> str | None:
     return None
 
 
-def _time(recording: Recording, place: _Place, model: Model, language: Language) -> Timing:
+def _time(recording: Recording, place: _Place, model: Model, language: Language) -> StopTiming:
     phone, room = place.phone, place.room
     # On a fixed grid, so that moving a boundary does not move the frames.
     first = math.floor((phone.start - _BEFORE_S - recording.start) * 1000 / STRIDE) * STRIDE
     last = math.ceil((phone.end + _AFTER_S - recording.start) * 1000 / STRIDE) * STRIDE
     origin = recording.start + first / 1000
     frames = burst_frames(recording.samples(origin, recording.start + last / 1000))
-    search = Search(
+    search = BurstSearch(
         (phone.start - origin) * 1000,
         (phone.end - origin) * 1000,
         max(math.ceil((room.start - origin - TOLERANCE_S) * 1000), _CONTEXT_MS),
@@ -145,7 +145,7 @@ def _time(recording: Recording, place: _Place, model: Model, language: Language)
     found = find_landmarks(model, frames, search)
     if found.burst is None:
         whole = Interval(max(phone.start, room.start), min(phone.end, room.end))
-        return Timing(origin, frames, found, whole)
+        return StopTiming(origin, frames, found, whole)
     burst = found.burst
     if place.before_obstruent:
         found = replace(found, vowel=None)
@@ -158,10 +158,10 @@ def _time(recording: Recording, place: _Place, model: Model, language: Language)
         found = replace(found, lead=closed, prevoiced=share) if share >= _FULLY_VOICED else found
     start, end = (_seconds(origin, frame) for frame in span_of(frames, found, search))
     span = Interval(max(start, room.start), min(end, room.end))
-    return Timing(origin, frames, found, span, closed)
+    return StopTiming(origin, frames, found, span, closed)
 
 
-def span_of(frames: BurstFrames, found: Landmarks, search: Search) -> tuple[int, int]:
+def span_of(frames: BurstFrames, found: Landmarks, search: BurstSearch) -> tuple[int, int]:
     """A released stop's VOT, or its release noise if no voice follows."""
     assert found.burst is not None
     if found.lead is not None:
@@ -170,7 +170,7 @@ def span_of(frames: BurstFrames, found: Landmarks, search: Search) -> tuple[int,
     return found.burst, found.vowel or release_end(frames, found.burst, limit)
 
 
-def _closure(frames: BurstFrames, phone: Phone, search: Search, burst: int) -> int | None:
+def _closure(frames: BurstFrames, phone: Phone, search: BurstSearch, burst: int) -> int | None:
     """A long gap is a closure only if the grid says that no pause comes before the stop."""
     if phone.before:
         return closure_start(frames, min(round(search.start) - 60, burst - 100), burst, -45)

@@ -7,7 +7,8 @@ from itertools import pairwise
 
 from praat_capt.intervals import TOLERANCE_S, Interval, containing, runs
 from praat_capt.settings import Settings
-from praat_capt.tasks.proficiency.turns import TOUCH_S, turns
+from praat_capt.tasks.proficiency.utterances import TOUCH_S, turns
+from praat_capt.tasks.table import NO_COLUMN
 from praat_capt.transcription import Phone, Transcription
 
 _DECIMALS = 6
@@ -47,7 +48,7 @@ class Fluency:
     mean_run_syllables: float | None = None
     percent_v: float | None = None
     npvi: float | None = None
-    sums: Sums = field(default=Sums(), repr=False, metadata={"column": False})
+    sums: Sums = field(default=Sums(), repr=False, metadata=NO_COLUMN)
 
 
 def measure(transcription: Transcription, settings: Settings) -> Fluency:

@@ -7,9 +7,9 @@ import numpy as np
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
 from praat_capt.tasks.proficiency.fluency import Fluency
+from praat_capt.tasks.table import NO_COLUMN
 
 UTTERANCE_SCORES = ("total", "accuracy", "fluency", "prosody")
-_NO_COLUMN = {"column": False}
 
 
 @dataclass(frozen=True)
@@ -48,13 +48,11 @@ class Utterance:
     prosody: float | None = None
     level: str | None = None
     edited: bool = False
-    label: str = field(default="", metadata=_NO_COLUMN)
+    label: str = field(default="", metadata=NO_COLUMN)
     """What the tier says."""
-    band: bool = field(default=False, metadata=_NO_COLUMN)
+    band: bool = field(default=False, metadata=NO_COLUMN)
     """The level is just the band that the total falls in."""
-    features: np.ndarray | None = field(
-        default=None, compare=False, repr=False, metadata=_NO_COLUMN
-    )
+    features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
 
     @property
     def interval(self) -> Interval:
@@ -84,8 +82,8 @@ class Summary:
     completeness: float | None = None
     level: str | None = None
     """The band of the total, or else the level that most of the speech was given."""
-    timing: Fluency = field(default=Fluency(), metadata=_NO_COLUMN)
-    weights: dict[str, float] = field(default_factory=dict, repr=False, metadata=_NO_COLUMN)
+    timing: Fluency = field(default=Fluency(), metadata=NO_COLUMN)
+    weights: dict[str, float] = field(default_factory=dict, repr=False, metadata=NO_COLUMN)
     """This and the rest are what pooling needs: here, the seconds or words behind each score."""
-    level_s: dict[str, float] = field(default_factory=dict, repr=False, metadata=_NO_COLUMN)
-    band: bool = field(default=True, repr=False, metadata=_NO_COLUMN)
+    level_s: dict[str, float] = field(default_factory=dict, repr=False, metadata=NO_COLUMN)
+    band: bool = field(default=True, repr=False, metadata=NO_COLUMN)

@@ -1,4 +1,4 @@
-"""Cut a speaker's speech into utterances like the read sentences that the scorer learnt from."""
+"""Cut a speaker's speech into turns, and those into utterances like the scorer's sentences."""
 
 import bisect
 from collections.abc import Iterable, Iterator, Sequence
@@ -6,9 +6,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from praat_capt.intervals import Interval, inside
-from praat_capt.tasks.proficiency.turns import turns
+from praat_capt.intervals import Interval, inside, runs
 from praat_capt.transcription import Transcription
+
+TOUCH_S = 0.005
+"""Intervals nearer than this have no silence between them."""
+
+_OTHERS_S = 0.1
+"""Another speaker who is heard for this long in a silence has taken the turn."""
+_ASIDE_S = 2.0
+"""So much speech that is not in the transcript is no filler, and may be somebody else's."""
 
 _LONGEST_S = 20.0
 _SHORTEST_S = 1.5
@@ -21,6 +28,24 @@ _FEWEST_SYLLABLES = 4
 _PASSAGE_SYLLABLES = 30
 _PASSAGE_PAUSE_S, _PASSAGE_SHORTEST_S = 0.8, 0.8
 """In a longer passage, such a silence parts short sentences more often than it is a hesitation."""
+
+
+def turns(speech: Iterable[Interval], transcription: Transcription) -> list[Interval]:
+    """From the first sound to the last of each stretch that nobody else's speech interrupts."""
+    others, added = runs(transcription.other_speech, TOUCH_S), runs(transcription.added, TOUCH_S)
+    spans: list[Interval] = []
+    for run in runs(speech, TOUCH_S):
+        gap = Interval(spans[-1].end, run.start) if spans else None
+        if gap and _heard_s(others, gap) < _OTHERS_S and _heard_s(added, gap) < _ASIDE_S:
+            run = Interval(spans.pop().start, run.end)
+        spans.append(run)
+    return spans
+
+
+def _heard_s(others: list[Interval], silence: Interval) -> float:
+    first = bisect.bisect(others, silence.start, key=lambda other: other.end)
+    last = bisect.bisect(others, silence.end, key=lambda other: other.start)
+    return sum(other.shared_s(silence) for other in others[first:last])
 
 
 def cut(transcription: Transcription) -> list[Interval]:

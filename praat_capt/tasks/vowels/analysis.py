@@ -11,7 +11,7 @@ from praat_capt.acoustics.formants import PERCENTS, BurgSetting, Framing, Track,
 from praat_capt.intervals import TOLERANCE_S
 from praat_capt.recording import Recording
 from praat_capt.tasks.vowels import columns
-from praat_capt.tasks.vowels.formant_choice import Choice
+from praat_capt.tasks.vowels.formant_choice import BurgChoice
 from praat_capt.tasks.vowels.records import TrackPoint, Vowel
 
 SHORTEST_S = 0.02
@@ -25,7 +25,7 @@ _IF_MISSING = (np.inf, np.inf, 0)  # the band may end below F3
 
 
 @dataclass(frozen=True)
-class Analysis:
+class FormantAnalysis:
     track: Track
     recipe: dict[str, Any] = field(default_factory=dict)
     """The columns that say how it was made."""
@@ -34,7 +34,9 @@ class Analysis:
     is_silent: bool = False
 
 
-def analyse_vowel(recording: Recording, vowel: Vowel, choice: Choice, dense: bool) -> Analysis:
+def analyse_vowel(
+    recording: Recording, vowel: Vowel, choice: BurgChoice, dense: bool
+) -> FormantAnalysis:
     span = vowel.interval
     if not np.ptp(recording.excerpt(span.start, span.end).values):
         return replace(_skipped(vowel, "is in digital silence"), is_silent=True)
@@ -55,16 +57,16 @@ def analyse_vowel(recording: Recording, vowel: Vowel, choice: Choice, dense: boo
         "formant_confidence": choice.confidence if surprise < _AS_PREVIEWED else None,
     }
     points = tuple(_points(recording, vowel, setting, choice.in_band)) if dense else ()
-    return Analysis(track, recipe, points)
+    return FormantAnalysis(track, recipe, points)
 
 
-def _skipped(vowel: Vowel, reason: str) -> Analysis:
+def _skipped(vowel: Vowel, reason: str) -> FormantAnalysis:
     problem = f"the vowel '{vowel.label or vowel.tier_label}' {reason}"
-    return Analysis(Track.unmeasured(vowel.interval), problem=problem)
+    return FormantAnalysis(Track.unmeasured(vowel.interval), problem=problem)
 
 
 def _as_previewed(
-    excerpt: parselmouth.Sound, framing: Framing, choice: Choice, times: np.ndarray
+    excerpt: parselmouth.Sound, framing: Framing, choice: BurgChoice, times: np.ndarray
 ) -> tuple[float, BurgSetting, Track]:
     """The first analysis that bears out the preview, or else the nearest, with how far off it is.
 

@@ -9,7 +9,7 @@ from praat_capt.acoustics.formant_previews import preview, spectra_at
 from praat_capt.acoustics.formants import BurgSetting, times_in
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
-from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR, Opinion
+from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR, FormantOdds
 
 CANDIDATES = tuple(
     BurgSetting(ceiling_hz, n_formants)
@@ -35,7 +35,7 @@ _BATCH = 32
 
 
 @dataclass(frozen=True)
-class Choice:
+class BurgChoice:
     settings: tuple[BurgSetting, ...]
     """The best one, and then the runners-up."""
     previewed_hz: tuple[float, ...]
@@ -63,7 +63,7 @@ def assess(
     return assessments
 
 
-def choose(assessments: np.ndarray, ceiling_hz: float | None) -> list[Choice]:
+def choose(assessments: np.ndarray, ceiling_hz: float | None) -> list[BurgChoice]:
     """Decide for all of one speaker's vowels. What suits the others settles a close call."""
     middle = assessments["middle"]
     habit = np.minimum(middle - middle.min(axis=1, keepdims=True), _CLOSE_CALL).mean(axis=0)
@@ -71,7 +71,7 @@ def choose(assessments: np.ndarray, ceiling_hz: float | None) -> list[Choice]:
     rankings = costs.argsort(kind="stable")[:, :_SHORTLIST]
     settings = _settings(ceiling_hz)
     return [
-        Choice(
+        BurgChoice(
             tuple(settings[n] for n in ranking if np.isfinite(row["flanks"][n])),
             tuple(row["hz"][ranking[0]].tolist()),
             int(row["in_band"]),
@@ -89,13 +89,13 @@ def _assess(
     spectra: np.ndarray, settings: tuple[BurgSetting, ...], possible: np.ndarray, into: np.ndarray
 ) -> None:
     """Try every setting at the midpoint, and the best few at 20 and 80% as well."""
-    opinions = Opinion.on(spectra).probabilities
-    middle, flanks = Opinion(opinions[:, 0]), Opinion(opinions[:, 1:])
+    opinions = FormantOdds.on(spectra).probabilities
+    middle, flanks = FormantOdds(opinions[:, 0]), FormantOdds(opinions[:, 1:])
     hz = preview(spectra[:, 0], settings, possible)
     into["middle"] = np.where(possible, middle.expected_error(hz) @ FORMANT_WEIGHTS, np.inf)
     into["hz"] = hz[..., :3]
     into["confidence"] = middle.chance_within(hz, GROSS_ERROR)[..., :2].prod(axis=-1)
-    into["in_band"] = np.count_nonzero(Opinion(opinions).in_band.mean(axis=1) > 0.5, axis=-1)
+    into["in_band"] = np.count_nonzero(FormantOdds(opinions).in_band.mean(axis=1) > 0.5, axis=-1)
     shortlisted = possible & (into["middle"].argsort(kind="stable").argsort() < _SHORTLIST)
     errors = flanks.expected_error(preview(spectra[:, 1:], settings, shortlisted[:, None]))
     into["flanks"] = np.where(shortlisted, errors.sum(axis=1) @ FORMANT_WEIGHTS, np.inf)

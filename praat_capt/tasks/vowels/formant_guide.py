@@ -25,14 +25,14 @@ def grid_position(hz: np.ndarray) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class Opinion:
+class FormantOdds:
     """Each method judges `hz` of the shape (..., analyses, F1 to F4), and returns that shape."""
 
     probabilities: np.ndarray
     """(..., F1 to F4, GRID_HZ). The rest of the probability lies above the recorded band."""
 
     @classmethod
-    def on(cls, spectra: np.ndarray) -> "Opinion":
+    def on(cls, spectra: np.ndarray) -> "FormantOdds":
         rows = spectra.reshape(-1, spectra.shape[-1])
         (logs,) = load_model("formant", "capt").run(spectra=rows)
         return cls(np.exp(logs[..., :-1]).reshape(*spectra.shape[:-1], FORMANTS, -1))

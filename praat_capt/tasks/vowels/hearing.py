@@ -12,15 +12,12 @@ from praat_capt.inference.catalogue import shipped_names
 from praat_capt.inference.models import Model, load_model
 from praat_capt.languages import Language
 from praat_capt.settings import Settings
-from praat_capt.tasks.vowels import encoder_features, paper_features
+from praat_capt.tasks.vowels.features import FEATURE_SETS, SPEAKER_FEATURE_SETS
 from praat_capt.tasks.vowels.records import Vowel
-
-FEATURE_SETS = encoder_features.FEATURE_SETS | paper_features.FEATURE_SETS
-SPEAKER_FEATURE_SETS = paper_features.SPEAKER_FEATURE_SETS
 
 
 @dataclass(frozen=True)
-class Listener:
+class VowelClassifier:
     """A feature set and the model that reads it. With no model, the features are kept instead."""
 
     features: str
@@ -44,22 +41,21 @@ class Listener:
         ]
 
 
-def listener(settings: Settings) -> Listener | None:
+def classifier(settings: Settings) -> VowelClassifier | None:
     """What the settings ask for, or None where the English models have nothing to say."""
     known = FEATURE_SETS.keys() | SPEAKER_FEATURE_SETS.keys()
     if settings.keep_features in known:
-        return Listener(str(settings.keep_features))
-    if not settings.language.has_model("vowel") and settings.model("vowel") in shipped_names(
-        "vowel"
-    ):
+        return VowelClassifier(str(settings.keep_features))
+    name = settings.model("vowel")
+    if not settings.language.has_model("vowel") and name in shipped_names("vowel"):
         if settings.vowels:
             raise UsageError(
                 "--vowels: the shipped models do not predict under --language "
                 f"{settings.language.code}. Leave it out, or give your own --vowel-model."
             )
         return None
-    model = load_model("vowel", settings.model("vowel"), feature_sets=known)
-    return Listener(model.card.features, model, _allowed(model.card.labels, settings.vowels))
+    model = load_model("vowel", name, feature_sets=known)
+    return VowelClassifier(model.card.features, model, _allowed(model.card.labels, settings.vowels))
 
 
 def _allowed(labels: Sequence[str], wanted: Sequence[str]) -> np.ndarray:

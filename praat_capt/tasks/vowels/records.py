@@ -6,8 +6,7 @@ import numpy as np
 
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
-
-_NO_COLUMN = {"column": False}
+from praat_capt.tasks.table import NO_COLUMN
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,11 +104,9 @@ class Vowel:
     n_formants: float | None = None
     ceiling_hz: float | None = None
 
-    tier_label: str = field(default="", metadata=_NO_COLUMN)
+    tier_label: str = field(default="", metadata=NO_COLUMN)
     """`heard`, in the phone set of the grid."""
-    features: np.ndarray | None = field(
-        default=None, compare=False, repr=False, metadata=_NO_COLUMN
-    )
+    features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
 
     @property
     def interval(self) -> Interval:

@@ -12,8 +12,8 @@ from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker
 from praat_capt.tasks.vowels import columns, formant_choice, hearing
-from praat_capt.tasks.vowels.analysis import Analysis, analyse_vowel
-from praat_capt.tasks.vowels.formant_choice import Choice
+from praat_capt.tasks.vowels.analysis import FormantAnalysis, analyse_vowel
+from praat_capt.tasks.vowels.formant_choice import BurgChoice
 from praat_capt.tasks.vowels.records import Vowel, VowelResult
 from praat_capt.transcription import Phone, Transcription
 
@@ -21,34 +21,36 @@ _Item = TypeVar("_Item")
 
 
 @dataclass(frozen=True)
-class Measurement:
+class MeasuredVowels:
     """One speaker's vowels in one recording, whose columns wait for the speaker's others."""
 
     vowels: tuple[Vowel, ...]
     assessments: np.ndarray
     phone_set: str
-    analyses: tuple[Analysis, ...] = ()
+    analyses: tuple[FormantAnalysis, ...] = ()
 
 
 def check(settings: Settings) -> None:
     """Refuse a wrong model or choice of vowels, before any work is done."""
-    hearing.listener(settings)
+    hearing.classifier(settings)
 
 
-def measure(recording: Recording, transcription: Transcription, settings: Settings) -> Measurement:
+def measure(
+    recording: Recording, transcription: Transcription, settings: Settings
+) -> MeasuredVowels:
     tokens = [_as_marked(phone) for phone in transcription.phones if phone.kind == "vowel"]
     f0 = columns.values(recording.pitch.at([token.middle for token in tokens]).round(1))
     vowels = [_record(token, transcription, hz) for token, hz in zip(tokens, f0, strict=True)]
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
     # Last, since the plugin has the encoder's frames under way on another core.
-    listener = hearing.listener(settings)
-    if tokens and listener and (features := hearing.FEATURE_SETS.get(listener.features)):
-        examples = features(recording, transcription, tokens, listener.card_settings)
-        vowels = listener.hear(vowels, examples)
-    return Measurement(tuple(vowels), assessments, transcription.phone_set)
+    classifier = hearing.classifier(settings)
+    if tokens and classifier and (features := hearing.FEATURE_SETS.get(classifier.features)):
+        examples = features(recording, transcription, tokens, classifier.card_settings)
+        vowels = classifier.hear(vowels, examples)
+    return MeasuredVowels(tuple(vowels), assessments, transcription.phone_set)
 
 
-def choose(measurements: Sequence[Measurement], settings: Settings) -> list[list[Choice]]:
+def choose(measurements: Sequence[MeasuredVowels], settings: Settings) -> list[list[BurgChoice]]:
     """The Burg settings for all of one speaker's recordings. It needs no sound."""
     if not any(measured.vowels for measured in measurements):
         return [[] for _ in measurements]
@@ -57,8 +59,11 @@ def choose(measurements: Sequence[Measurement], settings: Settings) -> list[list
 
 
 def analyse(
-    recording: Recording, measurement: Measurement, plan: Sequence[Choice], settings: Settings
-) -> Measurement:
+    recording: Recording,
+    measurement: MeasuredVowels,
+    plan: Sequence[BurgChoice],
+    settings: Settings,
+) -> MeasuredVowels:
     """Run Praat on one recording's vowels."""
     pairs = zip(measurement.vowels, plan, strict=True)
     analyses = (analyse_vowel(recording, *pair, settings.formant_tracks) for pair in pairs)
@@ -66,23 +71,23 @@ def analyse(
 
 
 def pool(
-    measurements: Sequence[Measurement], settings: Settings, speaker: Speaker
+    measurements: Sequence[MeasuredVowels], settings: Settings, speaker: Speaker
 ) -> list[VowelResult]:
     """Normalise over one speaker's analysed recordings. It needs no sound."""
     vowels = [vowel for measured in measurements for vowel in measured.vowels]
     if vowels:
         pooled = [analysis for measured in measurements for analysis in measured.analyses]
         vowels = _described(vowels, pooled)
-        listener = hearing.listener(settings)
-        if listener and (features := hearing.SPEAKER_FEATURE_SETS.get(listener.features)):
+        classifier = hearing.classifier(settings)
+        if classifier and (features := hearing.SPEAKER_FEATURE_SETS.get(classifier.features)):
             tracks = [analysis.track for analysis in pooled]
-            examples = features(vowels, tracks, speaker.sex, listener.card_settings)
-            vowels = listener.hear(vowels, examples)
+            examples = features(vowels, tracks, speaker.sex, classifier.card_settings)
+            vowels = classifier.hear(vowels, examples)
     takes = zip(_by_take(vowels, measurements), measurements, strict=True)
     return [_result(own, measured, settings) for own, measured in takes]
 
 
-def _by_take(items: Sequence[_Item], measurements: Sequence[Measurement]) -> list[list[_Item]]:
+def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> list[list[_Item]]:
     rest = iter(items)
     return [list(itertools.islice(rest, len(measured.vowels))) for measured in measurements]
 
@@ -108,7 +113,7 @@ def _record(phone: Phone, transcription: Transcription, f0: float | None) -> Vow
     )
 
 
-def _described(vowels: Sequence[Vowel], analyses: Sequence[Analysis]) -> list[Vowel]:
+def _described(vowels: Sequence[Vowel], analyses: Sequence[FormantAnalysis]) -> list[Vowel]:
     tracks = [analysis.track for analysis in analyses]
     f0 = np.array([vowel.f0 for vowel in vowels], float)
     table = columns.describe(tracks, f0, [vowel.target or vowel.label for vowel in vowels])
@@ -119,7 +124,7 @@ def _described(vowels: Sequence[Vowel], analyses: Sequence[Analysis]) -> list[Vo
     ]
 
 
-def _result(vowels: Sequence[Vowel], measured: Measurement, settings: Settings) -> VowelResult:
+def _result(vowels: Sequence[Vowel], measured: MeasuredVowels, settings: Settings) -> VowelResult:
     analyses, phone_set = measured.analyses, measured.phone_set
     pairs = list(zip(vowels, analyses, strict=True))
     heard = (replace(v, predicted=None, confidence=None) if a.is_silent else v for v, a in pairs)

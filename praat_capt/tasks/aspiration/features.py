@@ -1,4 +1,8 @@
-"""What the models of Piotrowska et al. (2018) read of a stop: its phone interval, at 16 kHz."""
+"""What the classifiers read of a stop.
+
+`capt` reads its timing and the sound around it. Those of Piotrowska et al. (2018) read its phone
+interval, at 16 kHz.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -6,8 +10,18 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from praat_capt.acoustics.burst_frames import BurstFrames, decibels
 from praat_capt.recording import Recording
+from praat_capt.tasks.aspiration.decoding import Landmarks
 from praat_capt.transcription import Phone, Transcription
+
+RELEASE = "release"
+"""The feature set's name in a model card."""
+
+_BAND_STARTS = (0, 2, 4, 6, 8, 10)
+"""Six broad bands, from 0, 420, 900, 1750, 3100 and 5000 Hz."""
+_APPROACH = (-160, -120, -90, -70, -50, -30, -15)
+"""The edges of the stretches that show how long the closure is, and what sound it follows."""
 
 TIME_DOMAIN_NAMES = (
     "samples",
@@ -23,6 +37,35 @@ _WINDOW = 128
 _HOP = 32
 _SPECTROGRAM_SAMPLES = 3200
 _TINY = 1e-9
+
+
+def release_features(frames: BurstFrames, landmarks: Landmarks, span_ms: float) -> np.ndarray:
+    """Neither the phone's label nor its neighbours' are among these.
+
+    A breathy release, as in a four-way contrast, shows in the three stretches of the vowel.
+    """
+    burst, vowel, lead = landmarks.burst, landmarks.vowel, landmarks.lead
+    if burst is None:
+        burst, lag = len(frames.click) // 2, 0
+    else:
+        lag = vowel - burst if vowel else round(span_ms) if lead is None else 0
+    timing = (
+        landmarks.burst is not None,
+        vowel is not None,
+        landmarks.prevoiced,
+        0 if lead is None else (burst - lead) / 100,
+        lag / 50,
+        np.log((lag + 5) / 35),
+    )
+    starts = np.array([*_APPROACH[:-1], -25, 0, lag // 4, lag // 2, lag, lag + 15, lag + 40])
+    ends = np.array([*_APPROACH[1:], -5, 8, lag // 2, lag, lag + 15, lag + 40, lag + 80])
+    starts = (burst + starts).clip(0, len(frames.click) - 1)
+    ends = (burst + ends).clip(starts + 1, len(frames.click))
+    tracks = np.column_stack([np.add.reduceat(frames.bands, _BAND_STARTS, 1), frames.periodicity])
+    means = np.array([tracks[a:b].sum(axis=0) / (b - a) for a, b in zip(starts, ends, strict=True)])
+    loudest = means[len(_APPROACH) :, :-1].sum(axis=1).max()  # from the burst on
+    levels = decibels(means[:, :-1]) - decibels(loudest)
+    return np.concatenate([timing, levels.ravel() / 20 + 1, means[:, -1]], dtype=np.float32)
 
 
 def time_domain(

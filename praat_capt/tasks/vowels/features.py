@@ -1,4 +1,4 @@
-"""What the models of Vicario (2020) read of a vowel. NaN is a value that was not measured."""
+"""What the models read of a vowel: `capt`, and those of Vicario (2020). NaN is not measured."""
 
 import zlib
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ import numpy as np
 from praat_capt.acoustics import scales
 from praat_capt.acoustics.formants import PERCENTS, Track
 from praat_capt.acoustics.mfcc import STEP_S, deltas, mfcc
-from praat_capt.inference.frames import CONSONANTS, VOWELS
+from praat_capt.inference import segments
+from praat_capt.inference.frames import CONSONANTS, EMBEDDING_STEP_S, VOWELS
 from praat_capt.recording import Recording
 from praat_capt.tasks.vowels.records import Vowel
 from praat_capt.transcription import Phone, Transcription
@@ -28,6 +29,19 @@ _TYPICAL_TOKENS = 10
 
 _LONGEST_NEIGHBOUR_S = 0.12
 _PAUSE_S = 0.05
+
+
+def encoder_vowel(
+    recording: Recording, _: Transcription, phones: Sequence[Phone], _settings: dict[str, Any]
+) -> list[np.ndarray]:
+    """The encoder's frames across the vowel, and its duration."""
+    if not phones:
+        return []
+    frames = recording.frames
+    starts, ends = segments.edges(phones, frames.start)
+    sound = segments.at_points(frames.vowel_embeddings, starts, ends, EMBEDDING_STEP_S)
+    durations = segments.log_durations(starts, ends)
+    return list(np.column_stack([sound.reshape(len(phones), -1), durations]))
 
 
 def phonological(
@@ -78,7 +92,11 @@ def mfcc_means(
     return vectors
 
 
-FEATURE_SETS = {"mfcc-frames": mfcc_frames, "mfcc-means": mfcc_means}
+FEATURE_SETS = {
+    "encoder-vowel": encoder_vowel,
+    "mfcc-frames": mfcc_frames,
+    "mfcc-means": mfcc_means,
+}
 SPEAKER_FEATURE_SETS = {"phono": phonological, "phono-tracks": phonological_tracks}
 
 
