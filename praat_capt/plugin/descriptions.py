@@ -37,6 +37,11 @@ class ReviewToken:
 def tokens(result: Result, language: Language) -> Iterator[ReviewToken]:
     for speaker in result.speakers:
         who = f"{speaker.prefix}: " if speaker.prefix else ""
+        for word in speaker.words:
+            if word.start is not None and word.end is not None:
+                score = _facts(("Score {:.1f} of 10", word.score))
+                details = _paragraph(f"{who}Word “{word.word}”", score, word.feedback)
+                yield ReviewToken("", word.start, word.end, "", details)
         for task in TASKS.values():
             tier = speaker.tier_names.get(task.tier, "")
             for token in getattr(speaker, task.table) if tier else ():
@@ -44,11 +49,6 @@ def tokens(result: Result, language: Language) -> Iterator[ReviewToken]:
                 doubt = None if token.edited else getattr(token, "confidence", None)
                 shown = "" if doubt is None else "no"
                 yield ReviewToken(tier, span.start, span.end, span.label, details, doubt, shown)
-        for word in speaker.words:
-            if word.start is not None and word.end is not None:
-                score = _facts(("Score {:.1f} of 10", word.score))
-                details = _paragraph(f"{who}Word “{word.word}”", score, word.feedback)
-                yield ReviewToken("", word.start, word.end, "", details)
 
 
 def scores(result: Result) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from praat_capt.errors import CaptError
 from praat_capt.inference.catalogue import PARTS, shipped_names
-from praat_capt.ownership import OutputFolder
+from praat_capt.ownership import PRIVATE, OutputFolder
 from praat_capt.tasks.table import TASKS
 
 SCRIPTS = Path(__file__).resolve().parents[2] / "praat_scripts"
@@ -20,6 +20,8 @@ DEFAULT_MODELS = [task for task in (*PARTS, *TASKS) if task in PARTS or shipped_
 """The tasks whose `capt` models a click needs."""
 
 _STAMP_FILE = "scripts.txt"
+_DAYS_KEPT = {f"exchange/{'[0-9]' * 12}.*": 7, f"{PRIVATE}/*.baselines": 365}
+"""What a Praat that was killed left behind, and what results were made with."""
 
 
 def preference_folders() -> tuple[Path, Path]:
@@ -41,7 +43,7 @@ def installed(preferences: Path | None = None) -> list[Path]:
 def install(preferences: Path | None = None) -> Path:
     """Leave exactly one copy, since two would double the menus."""
     plugin = OutputFolder((preferences or _folder_for_every_praat()).absolute() / NAME)
-    uninstall(preferences)
+    uninstall(preferences, forgetting=False)
     texts = _scripts() | {PYTHON_FILE: sys.executable, _STAMP_FILE: _stamp()}
     for name, text in texts.items():
         with plugin.replacing(name) as file:
@@ -49,25 +51,25 @@ def install(preferences: Path | None = None) -> Path:
     return plugin.path
 
 
-def uninstall(preferences: Path | None = None) -> list[Path]:
+def uninstall(preferences: Path | None = None, forgetting: bool = True) -> list[Path]:
     """The user's own files stay in the folder, and scripts that they changed go to its backups."""
     copies = installed(preferences)
     for plugin in map(OutputFolder, copies):
         for name in {*plugin.written(), *_scripts(), PYTHON_FILE, _STAMP_FILE}:
             plugin.remove(name)
-        sweep(plugin.path, older_than_s=0)
+        sweep(plugin.path, everything=forgetting)
         for folder, _, _ in os.walk(plugin.path, topdown=False):
             with contextlib.suppress(OSError):  # it is not empty
                 Path(folder).rmdir()
     return copies
 
 
-def sweep(plugin: Path, older_than_s: float) -> None:
-    """Delete the exchange files that a Praat which was killed left behind."""
-    for path in plugin.glob(f"exchange/{'[0-9]' * 12}.*"):
-        with contextlib.suppress(OSError):
-            if path.stat().st_mtime <= time.time() - older_than_s:
-                path.unlink()
+def sweep(plugin: Path, everything: bool = False) -> None:
+    for pattern, days in _DAYS_KEPT.items():
+        for path in plugin.glob(pattern):
+            with contextlib.suppress(OSError):
+                if everything or path.stat().st_mtime < time.time() - days * 24 * 3600:
+                    path.unlink()
 
 
 def check_scripts(plugin: Path) -> None:

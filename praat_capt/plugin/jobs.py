@@ -88,7 +88,7 @@ def selected(request: Request) -> list[Pair]:
     found = []
     for sound, textgrid in pairs(request.objects):
         grid = replace(read_grid(textgrid.path), name=str(textgrid))
-        stored = state.of(textgrid, grid, request.objects)
+        stored = state.of(sound, textgrid, grid, request)
         pair = opened(sound)
         labelled = replace(
             pair.labelled, grid=grid, transcript=stored.text, baseline=stored.baseline

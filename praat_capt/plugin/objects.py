@@ -142,6 +142,7 @@ def _add_review(pair: Pair, result: Result, reply: Reply) -> None:
     """The editor's commands answer from this Table at once. The least certain token comes first."""
     text, times = pair.labelled.transcript, (result.grid.start, result.grid.end)
     stored = state.State(pair.options, pair.speaker, text, result.baseline, times)
+    state.keep(stored, pair.sound, reply.request_path.parents[1])
     tokens = descriptions.tokens(result, pair.settings.language)
     ranked = sorted(tokens, key=lambda t: math.inf if t.confidence is None else t.confidence)
     rows = (

@@ -12,8 +12,6 @@ from praat_capt.errors import CaptError, explain
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.installation import DEFAULT_MODELS, check_scripts, sweep
 
-_ABANDONED_S = 7 * 24 * 3600
-
 
 def serve(request_path: Path) -> None:
     _silence()
@@ -33,7 +31,7 @@ def serve(request_path: Path) -> None:
         reply = Reply(request_path)  # its objects may be half-written
         reply.fail(explain(error))
     reply.send()
-    sweep(request_path.parents[1], _ABANDONED_S)
+    sweep(request_path.parents[1])
 
 
 @contextlib.contextmanager

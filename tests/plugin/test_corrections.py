@@ -4,6 +4,7 @@ import pytest
 
 import praat_capt
 from praat_capt.inference.catalogue import model_path
+from praat_capt.plugin import installation
 
 TABLES = """
     plusObject: sound
@@ -33,12 +34,14 @@ def edits(praat):
     return [row["heard"] for row in praat.rows("vowels.csv") if row["edited"] == "TRUE"]
 
 
-def test_a_result_that_is_opened_again_finds_its_table(praat, annotated):
+def test_a_result_that_is_opened_on_another_computer_finds_its_table(praat, annotated):
     praat.run(f"""{annotated}
         Save as text file: "result.TextGrid"
         selectObject: review
         Save as text file: "review.Table"
     """)
+    installation.uninstall()
+    installation.install()
     praat.run(f"""
         Read from file: "review.Table"
         sound = Read from file: "speech.wav"
@@ -107,3 +110,34 @@ def test_a_stretch_keeps_its_edit_and_is_otherwise_predicted_again(
     """)
     assert edits(praat) == ["OY"]
     assert all(row["heard"] == row["predicted"] for row in praat.rows("vowels.csv")[1:])
+
+
+@pytest.mark.parametrize("loss", ["removeObject: review", 'Copy: "mine"'])
+def test_without_its_table_no_prediction_turns_into_an_edit(praat, annotated, loss):
+    """The sound was also annotated since, with other choices."""
+    praat.run(f"""{annotated}
+        selectObject: sound, grid
+        runScript: plugin$ + "annotate.praat", 1, 1, 0, "en", 0, "", "", ""
+        selectObject: result
+        {loss}
+        {TABLES}
+    """)
+    assert edits(praat) == ["OY"]
+
+
+def test_a_result_outlives_an_upgrade_and_is_forgotten_with_the_plugin(praat, annotated):
+    praat.run(f'{annotated}Save as text file: "result.TextGrid"')
+    plugin = installation.install()
+    praat.run(f"""
+        sound = Read from file: "speech.wav"
+        Read from file: "result.TextGrid"
+        {TABLES}
+    """)
+    assert edits(praat) == ["OY"]
+    installation.uninstall()
+    assert not plugin.exists()
+
+
+def test_the_edits_of_a_renamed_tier_are_reported(praat, annotated):
+    info = praat.run(f'{annotated}Set tier name: 3, "checked"\n{TABLES}')
+    assert 'is now "checked", its edits are not in the tables' in info

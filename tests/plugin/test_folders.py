@@ -51,6 +51,22 @@ def test_starting_afresh_is_offered_as_a_box_that_is_not_remembered(praat, speec
     assert "backed_up) 0" in (praat.plugin / "annotate_folder.praat").read_text("utf-8")
 
 
+def test_a_users_page_is_kept_and_a_lone_textgrid_is_mentioned(praat, speech):
+    speech.save(praat.folder / "class")
+    speech.save(praat.folder / "class", "lone").unlink()
+    results = praat.folder / "class" / "out"
+    results.mkdir()
+    (results / "report.html").write_text("my page")
+    info = praat.run(f"""
+        runScript: plugin$ + "annotate_folder.praat", "class", "", "{SPEAKERS}",
+        ... "en", "out", "", "no", "no"
+    """)
+    (backup,) = (results / "backups").iterdir()
+    assert backup.read_text() == "my page"
+    assert str(backup) in info
+    assert "lone" in info
+
+
 def test_a_files_name_is_not_reworded_in_a_failure(praat, speech):
     speech.save(praat.folder / "class")
     (praat.folder / "class" / "my --language test.wav").write_bytes(b"")
