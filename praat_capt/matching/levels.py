@@ -20,7 +20,8 @@ _REACH = 20
 _SURE_CORRELATION = 0.65
 _NOISY_DB = 22
 """White noise gives this at a signal-to-noise ratio of about 10 dB."""
-_CLIPPED_SHARE = 0.01
+_AT_CEILING, _PILED_UP = 0.01, 0.045
+"""Shares of the samples. A steady, nearly sinusoidal vowel piles up a little less."""
 
 _CLIPPED = "the sound is clipped, so formants and scores may be wrong; record at a lower level"
 _NOISY = "the sound is very noisy, so measurements may be wrong and scores too low"
@@ -86,5 +87,6 @@ def _is_clipped(samples: np.ndarray) -> bool:
     """Samples pile up at a ceiling, or near it once the sound has been resampled or compressed."""
     sizes = np.abs(samples[::3])
     ceiling = np.percentile(sizes, 99.7)
-    at, near, below = (np.mean(sizes > share * ceiling) for share in (0.99, 0.9, 0.6))
-    return bool(ceiling and (at > _CLIPPED_SHARE or near > below - near))
+    shares = np.histogram(sizes, 12, (0, ceiling))[0] / len(sizes)
+    piled_up = (shares - np.minimum.accumulate(shares)).max()
+    return bool(ceiling and (np.mean(sizes > 0.99 * ceiling) > _AT_CEILING or piled_up > _PILED_UP))

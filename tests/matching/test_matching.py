@@ -220,10 +220,12 @@ def test_the_channel_that_is_asked_for_is_measured(voice, talker):
         assert asked.vowels == annotate(sound_of(alone), only="vowel").vowels
 
 
-def test_clipping_and_noise_are_noted(voice, grid):
+def test_clipping_and_noise_are_noted(voice, grid, tmp_path):
     clipped = (voice * 10).clip(-1, 1)
     noisy = voice + np.random.default_rng(0).normal(size=len(voice)) * voice.std() * 0.7
     assert "is clipped" in notes(annotate(sound_of(clipped * 0.3), grid, only="vowel"))
+    compressed = mp3(clipped * 0.8, 44_100, tmp_path / "a.mp3")
+    assert "is clipped" in notes(annotate(compressed, grid, only="vowel"))
     assert "very noisy" in notes(annotate(sound_of(noisy), grid, only="vowel"))
 
 
