@@ -12,6 +12,11 @@ from praat_capt.acoustics.burst_frames import BurstFrames, decibels, moving_mean
 _QUIET_MS = 14
 _WEAKEST_RISE_DB = 6.0
 _LONGEST_LAG_MS = 200
+_SHORTEST_LAG_MS = 4
+_LONGEST_SWELL_MS = 9
+_LONGEST_REST_MS = 3
+_CYCLE_LEVELS = 10 ** (np.array([-9, -12, -15, -18]) / 20)
+"""Of the vowel's peaks. With one level alone, the answer would jump by whole cycles."""
 
 ONSET_S = 0.07
 """How much of a vowel `voice_quality` wants."""
@@ -57,6 +62,20 @@ def voicing_onset(frames: BurstFrames, burst: int, below_db: float = 6) -> int |
     voice = int(np.argmax(periodic & (level > level[periodic].max() - 22)))
     strong = periodic[voice:] & (level[voice:] > level[voice : voice + 40].max() - below_db)
     return lag.start + voice + int(np.argmax(strong)) + 1
+
+
+def first_cycle(frames: BurstFrames, burst: int, pulse: int) -> float:
+    """Where the swings of the waveform start that lead unbroken to the first full pulse."""
+    swings = np.abs(frames.voice).ravel()  # two to a frame
+    first = 2 * max(burst + _SHORTEST_LAG_MS, pulse - _LONGEST_SWELL_MS)
+    breath = swings[2 * max(burst + 8, pulse - 50) : 2 * max(pulse - 12, 0)]
+    floor = 4 * np.median(breath) if pulse - burst > 25 else 0
+    starts = []
+    for level in swings[2 * pulse : 2 * pulse + 60].max() * _CYCLE_LEVELS:
+        over = first + np.flatnonzero(swings[first : 2 * pulse + 6] > max(level, floor))
+        unbroken = over[np.diff(over, prepend=-np.inf) > 2 * _LONGEST_REST_MS]
+        starts.append(unbroken[-1] / 2 if len(over) else pulse)
+    return min(float(np.mean(starts)), pulse)
 
 
 def closure_start(frames: BurstFrames, earliest: int, burst: int, faintest_db: float) -> int | None:

@@ -119,7 +119,7 @@ def network_labelled(stops: Iterable[CorpusStop], model: Model) -> Iterator[Stop
         elif found.released < _SURE or found.burst < stop.search.earliest:
             continue
         elif not stop.prevocalic:
-            if found.vowel is None:
+            if found.pulse is None:
                 yield stop.token(found.burst)
         elif vowel := _agreed_vowel(frames, found):
             token = stop.token(found.burst, vowel)
@@ -130,12 +130,12 @@ def network_labelled(stops: Iterable[CorpusStop], model: Model) -> Iterator[Stop
 
 def _agreed_vowel(frames: BurstFrames, found: Landmarks) -> int | None:
     """The detector's onset is used where both agree: a network's own drifts earlier each round."""
-    if found.burst is None or found.vowel is None or found.precise < 0.4:
+    if found.burst is None or found.pulse is None or found.precise < 0.4:
         return None
     detected = voicing_onset(frames, found.burst)
-    if detected is not None and -5 <= detected - found.vowel <= 12:
+    if detected is not None and -5 <= detected - found.pulse <= 12:
         return detected
-    return found.vowel + 1 if found.precise > 0.9 else None
+    return found.pulse + 1 if found.precise > 0.9 else None
 
 
 def _is_flap(stop: CorpusStop) -> bool:

@@ -125,9 +125,9 @@ def _hear(token: StopClip, search: BurstSearch, network: Model, prevocalic: bool
     whole = len(token.samples) // (HOP * STRIDE) * HOP * STRIDE
     frames = burst_frames(token.samples[:whole].astype(np.float32))
     found = find_landmarks(network, frames, search)
-    found = found if prevocalic else replace(found, vowel=None)
+    found = found if prevocalic else replace(found, vowel=None, pulse=None)
     if found.burst is None or found.lead is not None:
         return None
-    lag = span_of(frames, found, search)[1] - found.burst
-    token = replace(token, burst=found.burst, vowel=found.vowel)
+    lag = (found.pulse or span_of(frames, found, search)[1]) - found.burst
+    token = replace(token, burst=found.burst, vowel=found.pulse)
     return _Heard(token, lag, release_features(frames, found, lag))

@@ -31,7 +31,7 @@ def test_landmarks_follow_the_sound_through_splicing_and_degrading(edited):
         found = find_landmarks(
             model, burst_frames(token.samples), BurstSearch(0, FRAMES, 8, FRAMES - 8)
         )
-        errors.append(((found.burst or 0) - token.burst, (found.vowel or 0) - token.vowel))
+        errors.append(((found.burst or 0) - token.burst, (found.pulse or 0) - token.vowel))
     assert np.mean(np.abs(errors) < 5) > 0.85
     assert any(token.lead for token in edited)
     assert np.std([token.burst for token in edited]) > 30  # its place in the clip tells nothing

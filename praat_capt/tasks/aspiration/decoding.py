@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from praat_capt.acoustics.burst_frames import BurstFrames
+from praat_capt.acoustics.bursts import first_cycle
 from praat_capt.inference.models import Model
 
 STRIDE = 8
@@ -45,7 +46,9 @@ class Landmarks:
     """The probability that there is a burst."""
     burst: int | None = None
     vowel: int | None = None
-    """When the voice starts after the burst."""
+    """The first periodic cycle after the burst."""
+    pulse: int | None = None
+    """The first full glottal pulse, which is where the classifiers take the vowel to start."""
     lead: int | None = None
     """When prevoicing starts."""
     prevoiced: float = 0.0
@@ -72,15 +75,19 @@ def find_landmarks(model: Model, frames: BurstFrames, search: BurstSearch) -> La
 
     waiting = np.exp(hazard[burst + 1] - hazard[burst + 2 : search.latest + 1])
     step, near_vowel = _likeliest(-np.diff(waiting, prepend=1))
-    vowel = burst + 2 + step if waiting[-1] < 0.5 else None
+    pulse = burst + 2 + step if waiting[-1] < 0.5 else None
+    vowel = pulse and round(first_cycle(frames, burst, pulse))
 
     sign = float(1 / (1 + np.exp(-prevoiced[burst]) / _LEAD_ODDS))
     first, last = max(search.earliest, burst - _LONGEST_LEAD), burst - _SHORTEST_LEAD
     if sign < 0.5 or last <= first:
-        return Landmarks(released, burst, vowel, None, sign, near_burst * near_vowel * (1 - sign))
+        precise = near_burst * near_vowel * (1 - sign)
+        return Landmarks(released, burst, vowel, pulse, None, sign, precise)
     odds = np.exp(leads[first:last] - leads[first:last].max())
     step, near_lead = _likeliest(odds / odds.sum())
-    return Landmarks(released, burst, vowel, first + step, sign, near_burst * near_lead * sign)
+    return Landmarks(
+        released, burst, vowel, pulse, first + step, sign, near_burst * near_lead * sign
+    )
 
 
 def _likeliest(probabilities: np.ndarray) -> tuple[int, float]:

@@ -44,7 +44,7 @@ def release_features(frames: BurstFrames, landmarks: Landmarks, span_ms: float) 
 
     A breathy release, as in a four-way contrast, shows in the three stretches of the vowel.
     """
-    burst, vowel, lead = landmarks.burst, landmarks.vowel, landmarks.lead
+    burst, vowel, lead = landmarks.burst, landmarks.pulse, landmarks.lead
     if burst is None:
         burst, lag = len(frames.click) // 2, 0
     else:

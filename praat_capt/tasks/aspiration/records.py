@@ -38,9 +38,19 @@ class Stop:
     """The share of the closure that is voiced."""
     vot_confidence: float | None = None
     """How likely the VOT is to be within 10 ms of a phonetician's."""
+    lead_ms: float | None = None
+    """How long before the burst the voice starts, in a prevoiced stop."""
+    lag_ms: float | None = None
+    """From the burst to the vowel's first cycle, in a prevoiced stop too."""
     interval: Interval = field(kw_only=True, metadata=NO_COLUMN)
     """What the tier shows."""
     features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
+
+    @property
+    def vowel_onset(self) -> float | None:
+        return (
+            None if self.burst is None or self.lag_ms is None else self.burst + self.lag_ms / 1000
+        )
 
 
 @dataclass(frozen=True)

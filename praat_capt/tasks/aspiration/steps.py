@@ -27,6 +27,8 @@ _MEASURES = (
     "h1_h2",
     "closure_voicing",
     "vot_confidence",
+    "lead_ms",
+    "lag_ms",
 )
 
 
@@ -127,7 +129,10 @@ def _marked(stop: Stop, mark: Interval) -> Stop:
 def _with_vot(stop: Stop) -> Stop:
     if stop.burst is None or stop.voicing is None:
         return stop
-    return replace(stop, vot_ms=(stop.voicing - stop.burst) * 1000)
+    vot_ms = (stop.voicing - stop.burst) * 1000
+    if vot_ms < 0:
+        return replace(stop, vot_ms=vot_ms, lead_ms=-vot_ms)
+    return replace(stop, vot_ms=vot_ms, lag_ms=vot_ms)
 
 
 def _rounded(stop: Stop) -> Stop:
@@ -147,11 +152,14 @@ def _with_surroundings(stop: Stop, recording: Recording, timing: StopTiming) -> 
             closure_ms=(stop.burst - closed) * 1000,
             closure_voicing=voiced_share(timing.frames, timing.closed, burst),
         )
-    prevoiced = stop.vot_ms is not None and stop.vot_ms < 0
-    vowel = timing.seconds(timing.landmarks.vowel) if prevoiced else stop.voicing
-    if vowel is None:
+    vowel, pulse = map(timing.seconds, (timing.landmarks.vowel, timing.landmarks.pulse))
+    if not stop.lead_ms:
+        pulse = pulse if stop.voicing == vowel else stop.voicing
+    elif vowel is not None and stop.burst is not None:
+        stop = replace(stop, lag_ms=max(vowel - stop.burst, 0) * 1000)
+    if pulse is None:
         return stop
-    f0, h1_h2 = voice_quality(recording.samples(vowel, vowel + ONSET_S))
+    f0, h1_h2 = voice_quality(recording.samples(pulse, pulse + ONSET_S))
     return replace(stop, f0=f0, h1_h2=h1_h2)
 
 

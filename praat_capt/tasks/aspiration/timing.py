@@ -22,7 +22,9 @@ SHORTEST_S = 0.003
 LONGEST_S = 10.0
 
 _BEFORE_S = 0.2
-_AFTER_S = 0.18
+_AFTER_S = 0.11
+_WINDOW_STEP_MS = 160
+_SHORTEST_WINDOW_MS = 480
 _SLACK_S = 0.03
 _CONTEXT_MS = 24
 _SHORTEST_RELEASE_MS = 5
@@ -131,9 +133,10 @@ def _obstacle(recording: Recording, place: _Place) -> str | None:
 
 def _time(recording: Recording, place: _Place, model: Model, language: Language) -> StopTiming:
     phone, room = place.phone, place.room
-    # On a fixed grid, so that moving a boundary does not move the frames.
+    # On a fixed grid and in big steps, so that moving a boundary seldom changes the frames.
     first = math.floor((phone.start - _BEFORE_S - recording.start) * 1000 / STRIDE) * STRIDE
-    last = math.ceil((phone.end + _AFTER_S - recording.start) * 1000 / STRIDE) * STRIDE
+    steps = math.ceil(((phone.end + _AFTER_S - recording.start) * 1000 - first) / _WINDOW_STEP_MS)
+    last = first + max(steps * _WINDOW_STEP_MS, _SHORTEST_WINDOW_MS)
     origin = recording.start + first / 1000
     frames = burst_frames(recording.samples(origin, recording.start + last / 1000))
     search = BurstSearch(
@@ -148,7 +151,7 @@ def _time(recording: Recording, place: _Place, model: Model, language: Language)
         return StopTiming(origin, frames, found, whole)
     burst = found.burst
     if place.before_obstruent:
-        found = replace(found, vowel=None)
+        found = replace(found, vowel=None, pulse=None)
     closed = None if place.after_stop else _closure(frames, phone, search, burst)
     if closed is not None and found.lead is not None and found.lead < closed:
         closed = None  # what faded was the prevoicing itself
