@@ -5,8 +5,8 @@ import csv
 import hashlib
 import io
 import os
+import re
 import unicodedata
-import warnings
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -23,9 +23,11 @@ SOUND_SUFFIXES = frozenset(
 
 MAX_TEXT_BYTES = 50_000_000
 
-_READ_FILE = "form Read\nsentence path\nendform\ntext$ = readFile$(path$)"
-# Praat takes Windows' curly quotes and dashes for Latin-1's control codes.
-_WINDOWS_PUNCTUATION = {n: bytes([n]).decode("cp1252", "ignore") or chr(n) for n in range(128, 160)}
+_WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5")
+_NO_WESTERN_WORD = re.compile(rb"[\xc0-\xff]{3}|[\x80-\xff]{6}")
+"""Without one, other scripts are no candidates: statistics would take "Más" for Cyrillic."""
+_LINE_END = re.compile("\r\n?|[\f\x85\u2028\u2029]")
 
 
 class Row(dict[str, str]):
@@ -67,23 +69,31 @@ def praat_reason(error: Exception) -> str:
 
 
 def read_text(path: str | Path) -> str:
-    """A text file in UTF-8, UTF-16 or Windows Latin-1, with composed accents and LF line ends."""
+    """A user's text file, with composed accents."""
     check_file(Path(path), MAX_TEXT_BYTES)
-    return unicodedata.normalize("NFC", text_by_praat(Path(path)).translate(_WINDOWS_PUNCTUATION))
+    return composed(decoded_text(Path(path)))
 
 
-def text_by_praat(path: Path) -> str:
-    """A file's text exactly as Praat decodes it."""
-    import parselmouth  # not sooner: a batch with nothing to do needs none of Praat
-
+def decoded_text(path: Path) -> str:
+    """The same on every system, unlike Praat's decoding. Lines end as Praat ends them, in LF."""
+    data = path.read_bytes()
     try:
-        with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):
-            _, found = parselmouth.praat.run(
-                _READ_FILE, str(path.absolute()), return_variables=True
-            )
-    except (parselmouth.PraatError, UnicodeError) as error:
-        raise CaptError(f"{path} is not text ({praat_reason(error)}). Save it as UTF-8.") from None
-    return found["text$"]
+        text = data.decode(_encoding_of(data))
+    except (UnicodeError, LookupError):
+        raise CaptError(f"{path} is not plain text or CSV. Save it as UTF-8.") from None
+    return _LINE_END.sub("\n", text.replace("\0", "").removeprefix("\ufeff"))
+
+
+def _encoding_of(data: bytes) -> str:
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return "utf-8"  # as nearly every file is, and chardet takes 0.1 s to start
+    import chardet
+
+    candidates = _WESTERN + (_OTHER_SCRIPTS if _NO_WESTERN_WORD.search(data) else ())
+    found = chardet.detect(
+        data, max_bytes=len(data), include_encodings=candidates, prefer_superset=True
+    )
+    return found["encoding"] or ""
 
 
 def read_table(path: str | Path, required: Sequence[str]) -> list[Row]:

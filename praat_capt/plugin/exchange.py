@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from praat_capt.errors import parts_of
-from praat_capt.files import text_by_praat
+from praat_capt.files import decoded_text
 from praat_capt.plugin.wording import in_praat_terms
 
 Cell = str | float | None
@@ -55,7 +55,7 @@ class Request:
 
     @classmethod
     def read(cls, path: Path) -> "Request":
-        data = json.loads(text_by_praat(path), strict=False)
+        data = json.loads(decoded_text(path), strict=False)
         objects = tuple(PraatObject(*entry) for entry in data["objects"])
         return cls(data["command"], data["fields"], objects, path.parents[1], data["module"])
 

@@ -1,5 +1,6 @@
 """Reading TextGrids. Praat reads the files, once they are known not to crash it."""
 
+import contextlib
 import itertools
 import re
 from collections import Counter
@@ -10,7 +11,7 @@ from typing import Any
 import parselmouth
 
 from praat_capt.errors import CaptError, UsageError
-from praat_capt.files import check_file, praat_reason, text_by_praat
+from praat_capt.files import check_file, decoded_text, praat_reason
 from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.textgrid.grid import Grid, Tier, with_gaps_filled
 
@@ -46,9 +47,10 @@ def read_grid(source: Any) -> Grid:
 
 def _from_file(path: Path) -> Grid:
     check_file(path, MAX_FILE_BYTES)
-    strings = _strings_in(path)
+    text = _text_of(path)
+    strings = [] if text is None else _strings_in(text, path)
     try:
-        praat_grid = parselmouth.read(str(path.absolute()))
+        praat_grid = _read_by_praat(path, text)
     except parselmouth.PraatError as error:
         raise CaptError(
             f"{path} is truncated, damaged or not a TextGrid ({praat_reason(error)}). "
@@ -68,15 +70,42 @@ def _from_file(path: Path) -> Grid:
     return grid
 
 
-def _strings_in(path: Path) -> list[str]:
-    """The quoted strings of a text file. Refuses a file that would crash Praat."""
+def _read_by_praat(path: Path, text: str | None) -> parselmouth.Data:
+    """Praat's own decoding depends on the system, so it gets a copy in the one that does not."""
+    if text is None:
+        return parselmouth.read(str(path.absolute()))
+    with _scratch_file(path) as copy:
+        copy.write_text(text, "ascii" if text.isascii() else "utf-16")
+        return parselmouth.read(str(copy))
+
+
+@contextlib.contextmanager
+def _scratch_file(name: str | Path) -> Iterator[Path]:
+    import tempfile
+
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder) / "copy.TextGrid"
+    except OSError:
+        raise CaptError(
+            f"{name} cannot be read, as nothing can be written in {tempfile.gettempdir()}. "
+            "Check that its disk has room."
+        ) from None
+
+
+def _text_of(path: Path) -> str | None:
+    """None for a binary file. Refuses one that would crash Praat."""
     with path.open("rb") as file:
         head = file.read(_BINARY_FLAG + 1)
     if head.startswith(b"ooBinaryFile"):
         if head.startswith(_BINARY_HEADER) and head[_BINARY_FLAG:] == b"\0":
             raise _no_tiers(path)
-        return []
-    text = text_by_praat(path)
+        return None
+    return decoded_text(path)
+
+
+def _strings_in(text: str, path: Path) -> list[str]:
+    """The quoted strings of a text file. Refuses one that would crash Praat."""
     if '"' not in text or not re.search("ooTextFile|TextGrid", text[:200]):
         raise CaptError(f"{path} is not a TextGrid. Save one from Praat under this name.")
     if text.count('"') > 2 * MAX_INTERVALS:
@@ -99,19 +128,13 @@ def _check_complete(grid: Grid) -> None:
 
 
 def _from_parselmouth(praat_grid: parselmouth.TextGrid, name: str) -> Grid:
-    import tempfile
-
     # Parsing Praat's own tidy output is far quicker than a call for each interval.
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "short.TextGrid"
+    with _scratch_file(name) as path:
         try:
             praat_grid.save_as_short_text_file(str(path))
-        except parselmouth.PraatError:
-            raise CaptError(
-                f"{name} cannot be read, as nothing can be written in {Path(folder).parent}. "
-                "Check that its disk has room."
-            ) from None
-        values = iter(_SHORT_FORMAT_VALUE.findall(text_by_praat(path).partition("\n\n")[2]))
+        except parselmouth.PraatError as error:
+            raise OSError from error
+        values = iter(_SHORT_FORMAT_VALUE.findall(decoded_text(path).partition("\n\n")[2]))
     try:
         start, end, _, count = itertools.islice(values, 4)
         return Grid(float(start), float(end), tuple(_tier(values) for _ in range(int(count))), name)

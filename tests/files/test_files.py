@@ -20,6 +20,28 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, newline):
     assert read_text(path) == TEXT
 
 
+@pytest.mark.parametrize(
+    ("encoding", "name"),
+    [
+        *(("cp1252", name) for name in ["Más", "Zoë", "Íñigo", "João", "é", "don’t", "Þór", "€5"]),
+        *(("cp1251", name) for name in ["Иван", "Мария", "Оля"]),
+        ("cp1253", "Κατερίνα"),
+        ("gb18030", "我们的名字"),
+        ("utf-16-le", "ʃə"),
+        ("utf-8", "a\x1ab"),
+    ],
+)
+def test_a_short_table_is_decoded(tmp_path, encoding, name):
+    (tmp_path / "t.csv").write_bytes(f"file,speaker\r\na,{name}\r\n".encode(encoding))
+    assert read_table(tmp_path / "t.csv", ["speaker"]) == [{"file": "a", "speaker": name}]
+
+
+def test_what_is_no_text_is_refused(tmp_path):
+    (tmp_path / "a.txt").write_bytes(bytes(range(256)))
+    with pytest.raises(CaptError, match="Save it as UTF-8"):
+        read_text(tmp_path / "a.txt")
+
+
 def test_accents_are_composed(tmp_path):
     (tmp_path / "a.txt").write_bytes(unicodedata.normalize("NFD", TEXT).encode())
     assert read_text(tmp_path / "a.txt") == TEXT

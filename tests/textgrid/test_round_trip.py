@@ -93,6 +93,16 @@ def test_encodings_are_read_and_utf8_is_written(tmp_path, encoding):
     assert 'text = "tête"' in path.read_text("utf-8")
 
 
+@pytest.mark.parametrize(("encoding", "label"), [("cp1252", "don’t"), ("cp1251", "говорить")])
+def test_decoding_does_not_follow_praats_preferences(tmp_path, encoding, label):
+    (tmp_path / "a.TextGrid").write_bytes(f'{TIER}1\n0\n1\n"{label}"\n'.encode(encoding))
+    call("Text reading preferences", "try UTF-8, then MacRoman")
+    try:
+        assert read_grid(tmp_path / "a.TextGrid").tiers[0].intervals[0].label == label
+    finally:
+        call("Text reading preferences", "try UTF-8, then ISO Latin-1")
+
+
 def test_the_layout_is_praats(tmp_path):
     praat_grid = call("Create TextGrid", 0, 1.5, "words bell", "bell")
     call(praat_grid, "Insert point", 2, 0.25, "ding")
