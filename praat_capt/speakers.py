@@ -14,6 +14,10 @@ class Speaker:
     """f or m. Anything else is left to be estimated from the voice."""
     group: str | None = None
     channel: int | None = None
+    session: str | None = None
+    """Of this recording, such as `pre` or `post`."""
+    session_number: int | None = None
+    """Its place among the speaker's sessions, from 1, in the order of the speakers table."""
 
 
 @dataclass(frozen=True)

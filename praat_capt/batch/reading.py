@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from praat_capt.batch.finding import Inputs, RecordingFiles, find, sharing_speakers
+from praat_capt.corrections.baseline import Baseline
 from praat_capt.errors import CaptError, UsageError
 from praat_capt.files import read_text
 from praat_capt.pipeline import LabelledSound, Take
-from praat_capt.pipeline.transcribing import shared_files, transcribed
+from praat_capt.pipeline.transcribing import says_anything, shared_files, transcribed
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.textgrid import read_grid
@@ -18,7 +19,11 @@ def labelled_sound(files: RecordingFiles, settings: Settings) -> LabelledSound:
         raise CaptError(files.fault)
     recording = Recording.open(files.sound, device=settings.device)
     sound = LabelledSound(recording, read_grid(files.grid) if files.grid else None, files.speakers)
-    return sound if files.grid else with_transcript(sound, files, settings)
+    if sound.grid is None:
+        return with_transcript(sound, files, settings)
+    if files.transcript and not says_anything(sound.grid, settings):
+        return with_transcript(replace(sound, baseline=Baseline(gridless=True)), files, settings)
+    return sound
 
 
 def with_transcript(

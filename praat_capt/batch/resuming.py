@@ -95,6 +95,7 @@ def digest_or_none(grid: Grid | None) -> str | None:
 
 def _continuing(source: LabelledSound, grid: Grid, baselines: Sequence[Baseline]) -> StartingPoint:
     baseline, is_outdated, notes = origin(grid, baselines or [Baseline()])
+    baseline = replace(baseline, gridless=baseline.gridless or source.baseline.gridless)
     sound = replace(source, grid=grid, baseline=baseline, problems=(*source.problems, *notes))
     return StartingPoint(sound, is_outdated=is_outdated)
 

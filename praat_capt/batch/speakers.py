@@ -36,14 +36,22 @@ def listed(path: Path, sounds: Mapping[str, Path]) -> dict[str, dict[str, Speake
     speakers = _described(path, rows)
     spellings = _spellings(sounds)
     found: dict[str, dict[str, Speaker]] = {}
+    sessions: dict[str, dict[str, int]] = {}
     for row in rows:
         speaker = replace(speakers[row["speaker"]], channel=_channel(path, row))
+        if session := row.get("session"):
+            earlier = sessions.setdefault(speaker.name, {})
+            number = earlier.setdefault(session, len(earlier) + 1)
+            speaker = replace(speaker, session=session, session_number=number)
         files = _meant(row["file"], spellings)
         if len(files) > 1:
             raise _wrong(path, row, f"may mean {files[0]} or {files[1]}. Add the folder")
         for file in files:
             tier = key_of(row.get("tier", ""))
-            if found.setdefault(file, {}).setdefault(tier, speaker) != speaker:
+            known = found.setdefault(file, {}).setdefault(tier, speaker)
+            if known.name == speaker.name and known.session != speaker.session:
+                raise _wrong(path, row, f"gives {file} a second session. Remove one of its rows")
+            if known != speaker:
                 raise _wrong(path, row, f"gives {file} a second speaker. Add a tier column")
     if not found:
         raise UsageError(

@@ -1,5 +1,6 @@
 """Telling the user's work in a grid from the predictions in it."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from praat_capt.corrections.baseline import (
 from praat_capt.intervals import in_order, paired, touching
 from praat_capt.tasks.table import TIERS
 from praat_capt.textgrid import Grid, Tier
-from praat_capt.textgrid.roles import split_name
+from praat_capt.textgrid.roles import numbered, split_name
 
 
 def is_capt(tier: Tier) -> bool:
@@ -25,7 +26,9 @@ def capt_tiers(grid: Grid) -> dict[str, int]:
     """Their indices, by name. A user's copy, such as `capt-vowel_old`, is nobody's and not one."""
     names = [(tier, split_name(tier.name)) for tier in grid.tiers]
     others = [name.speaker if name else tier.name for tier, name in names if not is_capt(tier)]
-    speakers = {"", *(speaker.strip().casefold() for speaker in others)}
+    counts = Counter(speaker.strip().casefold() for speaker in others)
+    namesakes = (numbered(who, n) for who, count in counts.items() for n in range(2, count + 1))
+    speakers = {"", *counts, *namesakes}
     return {
         tier.name: n
         for n, (tier, name) in reversed(list(enumerate(names)))

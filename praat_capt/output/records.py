@@ -12,6 +12,8 @@ from praat_capt.tasks.proficiency import Summary, pool
 from praat_capt.tasks.proficiency.fluency import Fluency, Sums
 from praat_capt.tasks.table import NO_COLUMN, TASKS
 
+_SPEAKER_FACTS = ("sex", "group", "session")
+
 
 def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[str, Table]:
     """The speakers' table has no rows yet, as it may span more recordings than these."""
@@ -25,6 +27,8 @@ def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[
                 for item in getattr(take, name)
             ]
             made[name] = Table(["file", "speaker", *_columns(kind)], rows)
+    for task in (task for task in TASKS.values() if task.phone_kind):
+        made[task.table] = _with_conditions(made[task.table], takes, task.table)
     summary = list(summary_cells(None))
     lags = ["lag_s"] if any(take.lag_s for take in takes) else []
     made["recordings"] = Table(
@@ -45,12 +49,30 @@ def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[
     return made | {"speakers": Table(["speaker", *summary], [])}
 
 
+def _with_conditions(table: Table, takes: Sequence[SpeakerResult], name: str) -> Table:
+    """A table of tokens with what users analyse them by: who speaks, and their other tiers."""
+    tiers = (column for take in takes for column in take.other_tiers)
+    columns = [*_SPEAKER_FACTS, *dict.fromkeys(tiers)]
+    conditions = (
+        {fact: getattr(take.speaker, fact) for fact in _SPEAKER_FACTS} | take.labels_of(token)
+        for take in takes
+        for token in getattr(take, name)
+    )
+    rows = [
+        [*row, *(cell(own.get(column)) for column in columns)]
+        for row, own in zip(table.rows, conditions, strict=True)
+    ]
+    return Table([*table.columns, *columns], rows)
+
+
 def speaker_entry(take: SpeakerResult) -> dict[str, Any]:
     """What the speakers' table needs of one recording, in a form that can be stored."""
     return {
         "speaker": take.speaker.name,
         "sex": take.speaker.sex,
         "group": take.speaker.group,
+        "session": take.speaker.session,
+        "session_number": take.speaker.session_number,
         "cells": summary_cells(take.summary),
         "summary": take.summary and asdict(take.summary),
     }

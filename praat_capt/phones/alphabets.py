@@ -16,7 +16,7 @@ _X_SAMPA = table(
     @`=ɚ 3`=ɝ r==ɝ t`=ʈ d`=ɖ n`=ɳ l`=ɭ s`=ʂ z`=ʐ r`=ɽ r\`=ɻ r\=ɹ h\=ɦ j\=ʝ l\=ɾ p\=ɸ s\=ɕ v\=ʋ
     x\=ɧ z\=ʑ B\=ʙ G\=ɢ H\=ħ I\=ᵻ J\=ɟ K\=ɮ L\=ʟ M\=ɰ N\=ɴ P\=r̝ Q\=r̝̊ R\=ʀ U\=ᵿ X\=ħ @\=ɘ 3\=ɞ
     ?\=ʕ :\=ˑ _h=ʰ _w=ʷ _j=ʲ _d=̪ _0=̥ _^=̯ _~=̃ _==̩ _>=ʼ _}=̚ _G=ˠ _?\=ˤ _t=̤ _k=̰ _v=̬ _a=̺ _m=̻
-    b_<=ɓ d_<=ɗ g_<=ɠ _=͡
+    b_<=ɓ d_<=ɗ g_<=ɠ J\_<=ʄ G\_<=ʛ d`_<=ᶑ p_<=ƥ t_<=ƭ k_<=ƙ O\=ʘ |\=ǀ !\=ǃ =\=ǂ |\|\=ǁ _=͡
     """
 )
 _X_SAMPA_SYMBOL = re.compile("|".join(map(re.escape, sorted(_X_SAMPA, key=len, reverse=True))))

@@ -4,14 +4,23 @@ import re
 import unicodedata
 
 _VOWEL_LETTERS = "iyɨʉɯuɪʏʊeøɘɵɤoəɛœɜɞʌɔæɐaɶɑɒɚɝᵻᵿ"
-_CONSONANT_LETTERS = "pbtdʈɖcɟkɡqɢʔʡmɱnɳɲŋɴʙrʀⱱɾɽɸβfvθðszʃʒʂʐɕʑçʝxɣχʁħʕhɦɬɮʋɹɻjɰlɫɭʎʟwʍɥɧɓɗʄɠʛʘǀǃǂǁ"
+_CONSONANT_LETTERS = "pbtdʈɖcɟkɡqɢʔʡmɱnɳɲŋɴʙrʀⱱɾɽɸβfvθðszʃʒʂʐɕʑçʝxɣχʁħʕhɦɬɮʋɹɻjɰlɫɭʎʟwʍɥɧ"
+_CONSONANT_LETTERS += "ɓɗᶑʄɠʛƥƭƈƙʠȶȡʘǀǃǂǁ"
 _VOWEL = re.compile(f"[jwɥʔ]?[{_VOWEL_LETTERS}]+([jwɥʔɹrɻnŋ]|nɡ)?")
 """Some aligners' vowels take in a glide, an r or a nasal."""
 _SYMBOL = re.compile(f"[{_VOWEL_LETTERS}{_CONSONANT_LETTERS}]{{1,4}}")
+_STOP_LETTERS = "pbtdʈɖȶȡcɟkɡqɢɓɗᶑʄɠʛƥƭƈƙʠ"
+_STOP = re.compile(f"[mnɳɲŋɴʔh]?(([{_STOP_LETTERS}])\\2?|kp|ɡ[bɓ])[hɦ]?[wjʔ]?")
+_TOKEN_LETTER = re.compile(f"[{_VOWEL_LETTERS}{_STOP_LETTERS}ʔʡʘǀǃǂǁ]")
+_NO_TOKEN = re.compile(
+    f"[mnɳɲŋ]?[{_STOP_LETTERS}]+[ɸβfvθðszʃʒʂʐɕʑçʝxɣχɬɮ]+[hɦwj]?|c?ch|[ptkbdɡ]?cl|[{_VOWEL_LETTERS}]"
+)
+"""Affricates, TIMIT's closures and glides."""
 _NON_SYLLABIC = "\u032f"
 _LOOKALIKES = str.maketrans(
     {"g": "ɡ", ":": "ː", "ε": "ɛ", "ǝ": "ə", "ә": "ə", "ı": "ɪ", "ɩ": "ɪ", "ɷ": "ʊ", "α": "ɑ"}
     | {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ", "'": "ˈ"}
+    | {"’": "ʼ", "*": "\u0348"}  # ejectives, and Korean's tense stops
 )
 
 ASPIRATED = "aspirated"
@@ -21,9 +30,22 @@ UNRELEASED = "unreleased"
 
 
 def is_stop(symbol: str) -> bool:
-    """Whether a tidy symbol is a plain, long or aspirated oral stop."""
+    """Whether a tidy symbol is an oral stop, with any airstream, phonation or second closure."""
     letters = letters_of(symbol) or ""
-    return bool(re.fullmatch(r"([pbtdʈɖcɟkɡqɢ])\1?[hɦw]?", letters)) and letters != "ch"
+    return bool(_STOP.fullmatch(letters)) and letters != "ch"
+
+
+def may_hide_a_token(symbol: str) -> bool:
+    """Whether a symbol that is no vowel or stop could hold one, as a syllable or a click does."""
+    letters = letters_of(symbol) or ""
+    return bool(_TOKEN_LETTER.search(letters)) and not _NO_TOKEN.fullmatch(letters)
+
+
+def is_one_sound(symbol: str) -> bool:
+    """As opposed to a syllable or a word that happens to be spelt in IPA's letters."""
+    letters = letters_of(symbol) or ""
+    has_vowel = any(letter in _VOWEL_LETTERS for letter in letters)
+    return len(letters) == 1 or (is_vowel(symbol) if has_vowel else bool(letters))
 
 
 def tidy(symbol: str) -> str:

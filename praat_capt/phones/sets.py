@@ -45,7 +45,8 @@ def detect_foreign_set(
     spoken, candidates = _spoken(labels, in_words), list(_FOREIGN_SETS)
     if not _has_tones(spoken):
         candidates.remove("pinyin")
-    if all(label.isupper() for label in spoken):
+    has_small_consonants = any(re.match("[b-df-hk-np-tvz]", label) for label in spoken)
+    if all(map(str.isupper, spoken)) or ({"P", "K"} & spoken.keys() and not has_small_consonants):
         candidates.remove("x-sampa")  # in which P, T and K are no stops
     return _best(candidates, lambda label, name: bool(parse_strictly(label, name)), spoken, beside)
 

@@ -10,7 +10,7 @@ from praat_capt.corrections.edits import without_capt_tiers
 from praat_capt.errors import Problem
 from praat_capt.recording import Recording
 from praat_capt.speakers import Speaker, SpeakerMap
-from praat_capt.textgrid import Grid
+from praat_capt.textgrid import Grid, Tier
 from praat_capt.transcription import Transcription
 
 
@@ -52,6 +52,8 @@ class Take:
     problems: tuple[Problem, ...] = ()
     grid: Grid = field(default_factory=lambda: Grid(0, 0))
     """The user's tiers, and the word and phone tiers that were added to them."""
+    other_tiers: Mapping[str, Tier] = field(default_factory=dict)
+    """The user's, by the names of their columns."""
 
     def history(self, tier: str) -> TierHistory:
         return self.histories.get(tier, TierHistory())

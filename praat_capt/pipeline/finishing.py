@@ -65,5 +65,6 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
         lag_s=round(take.recording.lag, 6),
         transcription=take.transcription,
         tier_names={plain: name for plain, name in take.tier_names.items() if plain in named},
+        other_tiers=take.other_tiers,
     )
     return result, predictions

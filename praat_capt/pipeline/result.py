@@ -10,13 +10,14 @@ import parselmouth
 
 from praat_capt.corrections.baseline import Baseline, identity
 from praat_capt.errors import CaptError, Problem
+from praat_capt.intervals import Interval
 from praat_capt.ownership import OutputFolder
 from praat_capt.speakers import Speaker
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.proficiency import PhoneScore, Summary, Utterance, WordScore
 from praat_capt.tasks.table import TASKS
 from praat_capt.tasks.vowels import TrackPoint, Vowel
-from praat_capt.textgrid import Grid, read_grid, to_parselmouth, to_tgt, write_grid
+from praat_capt.textgrid import Grid, Tier, read_grid, to_parselmouth, to_tgt, write_grid
 from praat_capt.transcription import Transcription
 
 
@@ -48,6 +49,12 @@ class SpeakerResult(Records):
     transcription: Transcription = field(repr=False)
     tier_names: Mapping[str, str]
     """What this speaker's tiers are called in the grid, by plain names such as `capt-vowel`."""
+    other_tiers: Mapping[str, Tier] = field(default_factory=dict, repr=False)
+
+    def labels_of(self, token: Any) -> dict[str, str]:
+        """What the user's other tiers say at the middle of a vowel or consonant, by column."""
+        span = Interval(token.start, token.end)
+        return {column: tier.label_of(span) for column, tier in self.other_tiers.items()}
 
 
 @dataclass(frozen=True, repr=False)

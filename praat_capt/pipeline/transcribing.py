@@ -26,6 +26,7 @@ from praat_capt.textgrid import (
     given_transcription,
     read_label_map,
 )
+from praat_capt.textgrid.others import other_tiers
 from praat_capt.textgrid.roles import lasting_name
 from praat_capt.transcription import Transcription
 
@@ -56,6 +57,7 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         return own[0] if own else _aligned(channel, speaker, settings, text, origin)
 
     matched = _matched(recording, grid, speakers, [who.channel for who in people], transcribe)
+    others = [other_tiers(grid, speaker) for speaker in speakers]
     takes, alignments = [], list(baseline.alignments)
     for number, (own, problems) in enumerate(matched):
         speaker, who, transcription = speakers[number], people[number], transcribe(number, own)
@@ -68,7 +70,8 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         names, histories = _capt_tiers(grid, speaker, baseline)
         take = Take(own, transcription, who, sound.speakers.file, speaker.name, names, histories)
         problems = [*sound.problems, *problems, *_not_measured(transcription)]
-        takes.append(replace(take, problems=tuple(problems)))
+        problems += grid.dropped if number == 0 else ()
+        takes.append(replace(take, problems=tuple(problems), other_tiers=others[number]))
     return Draft(
         tuple(replace(take, grid=grid) for take in takes),
         replace(baseline, alignments=tuple(alignments)),
@@ -111,6 +114,14 @@ def naming_tiers(settings: Settings, grid: Grid | None) -> Settings:
         return settings
     phones, words = (lasting_name(grid, tier) for tier in (settings.phone_tier, settings.word_tier))
     return replace(settings, phone_tier=phones, word_tier=words)
+
+
+def says_anything(grid: Grid, settings: Settings) -> bool:
+    """Whether a grid has phones or words, or the options say that it has."""
+    try:
+        return any(speaker.tiers for speaker in _speakers(grid, settings, None, False))
+    except CaptError:
+        return bool(settings.phone_tier or settings.word_tier)
 
 
 def _to_start_from(

@@ -55,7 +55,8 @@ def tables(request: Request, reply: Reply) -> None:
     stem = done[0][0].name if len(done) == 1 else "capt"
     for name, rows in _tables(done).items():
         if rows:
-            reply.add_table(f"{stem}_{name}", list(rows[0]), (list(row.values()) for row in rows))
+            columns = list(dict.fromkeys(column for row in rows for column in row))
+            reply.add_table(f"{stem}_{name}", columns, (list(map(r.get, columns)) for r in rows))
             reply.select()
     for pair, result in done:
         if pair.labelled.grid and digest(pair.labelled.grid.tiers) != digest(result.grid.tiers):

@@ -7,6 +7,7 @@ from praat_capt.intervals import Interval, containing
 from praat_capt.languages import ENGLISH, Language
 from praat_capt.phones import is_pause
 from praat_capt.phones.dictionary import Dictionary
+from praat_capt.phones.ipa import may_hide_a_token
 from praat_capt.phones.labels import is_unaligned
 from praat_capt.textgrid.grid import Grid
 from praat_capt.textgrid.label_map import map_key
@@ -62,7 +63,14 @@ def given_transcription(
         dictionary=dictionary,
         label_map=label_map,
     )
-    return transcription, _problems(speaker, unaligned, unknown)
+    problems = _problems(speaker, unaligned, unknown)
+    for phone, found in zip(transcription.phones, readings, strict=True):
+        is_english = language.in_arpabet and found.english
+        if phone.kind == "other" and not is_english and may_hide_a_token(found.symbol):
+            cause = f'"{phone.label.strip()}" is neither a vowel nor an oral stop;'
+            remedy = "to measure it as one, map it with {--label-map}"
+            problems.append(Problem(phone.start, phone.end, Message(cause, remedy)))
+    return transcription, problems
 
 
 def _phone_set(

@@ -1,9 +1,11 @@
 """A TextGrid as immutable data, holding exactly the times and labels that Praat holds."""
 
+import bisect
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 
-from praat_capt.intervals import TOLERANCE_S, Interval
+from praat_capt.errors import Problem
+from praat_capt.intervals import TOLERANCE_S, Interval, inside
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,16 @@ class Tier:
     def labelled(self) -> tuple[Interval, ...]:
         return tuple(interval for interval in self.intervals if interval.label.strip())
 
+    def label_of(self, token: Interval) -> str:
+        """The label at the token's middle or, of points, that of the nearest one in the token."""
+        if self.is_points:
+            points = inside(self.intervals, token)
+            nearest = min(points, key=lambda point: abs(point.start - token.middle), default=None)
+            return nearest.label.strip() if nearest else ""
+        n = bisect.bisect(self.intervals, token.middle, key=lambda item: item.start) - 1
+        found = self.intervals[n] if n >= 0 else None
+        return found.label.strip() if found and token.middle <= found.end else ""
+
 
 @dataclass(frozen=True)
 class Grid:
@@ -30,6 +42,8 @@ class Grid:
     tiers: tuple[Tier, ...] = ()
     name: str = field(default="The TextGrid", compare=False)
     """What messages call it."""
+    dropped: tuple[Problem, ...] = field(default=(), compare=False)
+    """A note for each interval without duration that it was read with."""
 
     def new_tier(self, name: str, intervals: Iterable[Interval]) -> Tier:
         """A tier that Praat can edit: sorted, within the grid, and without gaps or overlaps.

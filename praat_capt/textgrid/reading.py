@@ -5,14 +5,15 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import parselmouth
 
-from praat_capt.errors import CaptError, UsageError
+from praat_capt.errors import CaptError, Problem, UsageError
 from praat_capt.files import check_file, decoded_text, praat_reason
-from praat_capt.intervals import TOLERANCE_S, Interval
+from praat_capt.intervals import TOLERANCE_S, Interval, in_order
 from praat_capt.textgrid.grid import Grid, Tier, with_gaps_filled
 
 MAX_FILE_BYTES = 250_000_000
@@ -21,6 +22,7 @@ MAX_INTERVALS = 2_000_000
 _STRING = r'"[^"]*(?:""[^"]*)*"'
 _SHORT_FORMAT_VALUE = re.compile(rf"{_STRING}|\S+")
 _STRING_FLAG_OR_COMMENT = re.compile(rf"(?<!\S)(?:{_STRING}|<\w+>|!.*)")
+_NUMBER_OR_OTHER_VALUE = re.compile(rf"{_STRING_FLAG_OR_COMMENT.pattern}|(?<!\S)[-+\d]\S*")
 _CLASS_NAMES = ("TextGrid", "IntervalTier", "TextTier")
 _CHRONOLOGICAL = "Praat chronological TextGrid text file"
 _BINARY_HEADER = b"ooBinaryFile\x08TextGrid"
@@ -61,13 +63,32 @@ def _from_file(path: Path) -> Grid:
     grid = _from_parselmouth(praat_grid, str(path))
     if strings[:1] == [_CHRONOLOGICAL]:
         _check_complete(grid)
+    elif text and any(map(_instants, grid.tiers)):
+        grid = _as_written(text, grid)
     lost = Counter(strings[1:])
     lost.subtract(Counter(item.label for tier in grid.tiers for item in tier.intervals))
     lost.subtract(tier.name for tier in grid.tiers)
     for label, count in lost.items():
         if count > 0 and label.strip() and label not in _CLASS_NAMES:
             raise _would_drop(grid.name, label)
-    return grid
+    return _savable(grid)
+
+
+def _as_written(text: str, read: Grid) -> Grid:
+    """With the intervals that Praat loses, each of which follows one without duration."""
+    found = (value for value in _NUMBER_OR_OTHER_VALUE.findall(text) if value[0] != "!")
+    values = itertools.dropwhile(lambda value: value[0] != "<", found)
+    with contextlib.suppress(ValueError):  # times such as 1/2 and 50%, which only Praat reads
+        _, count = itertools.islice(values, 2)
+        tiers = (_tier(values) for _ in range(int(count)))
+        ordered = (replace(t, intervals=tuple(in_order(t.intervals))) for t in tiers)
+        pairs = zip(ordered, read.tiers, strict=True)
+        return replace(read, tiers=tuple(new if _instants(old) else old for new, old in pairs))
+    return read
+
+
+def _instants(tier: Tier) -> list[Interval]:
+    return [] if tier.is_points else [item for item in tier.intervals if item.start == item.end]
 
 
 def _read_by_praat(path: Path, text: str | None) -> parselmouth.Data:
@@ -171,12 +192,22 @@ def _from_tgt(source: Any) -> Grid:
 
 
 def _savable(grid: Grid) -> Grid:
-    """An object can hold two intervals with one start, of which Praat would read back only one."""
-    for tier in grid.tiers:
+    """Of two intervals with one start, Praat would read back only the first."""
+    for n, tier in enumerate(grid.tiers):
+        if instants := _instants(tier):
+            kept = (item for item in tier.intervals if item.start != item.end)
+            tier = replace(tier, intervals=with_gaps_filled(kept, tier.start, tier.end))
+            notes = (_note_on_dropping(item, tier) for item in instants)
+            grid = replace(grid.replaced(n, tier), dropped=(*grid.dropped, *notes))
         for before, item in itertools.pairwise(tier.intervals):
             if item.start == before.start and item.label:
                 raise _would_drop(grid.name, item.label)
     return grid
+
+
+def _note_on_dropping(item: Interval, tier: Tier) -> Problem:
+    what = f'the zero-length interval "{item.label}" at {item.start:.10g} s'
+    return Problem(item.start, item.end, f'tier "{tier.name}": {what} was dropped')
 
 
 def _unquoted(value: str) -> str:
@@ -189,6 +220,6 @@ def _no_tiers(name: str | Path) -> CaptError:
 
 def _would_drop(name: str, label: str) -> CaptError:
     return CaptError(
-        f"{name}: Praat would drop the label {label[:40]!r}, which follows a zero-length interval, "
-        "shares a point's time or lies beyond its tier's stated size. Correct that first."
+        f"{name}: Praat would drop the label {label[:40]!r}, which starts at the same time as "
+        "another or lies beyond its tier's stated size. Correct that in a text editor."
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from praat_capt.errors import CaptError
-from praat_capt.intervals import Interval
+from praat_capt.intervals import Interval, containing
 from praat_capt.phones import detect_phone_set, is_pause, parse
 from praat_capt.phones.dictionary import look_up
 from praat_capt.phones.ipa import letters_of
@@ -35,6 +35,7 @@ _SEPARATOR = r"\s*[-–_:./@]\s*|\s+"
 _SEVERAL_PHONES = re.compile(r"\w[\s.|-]+\w")
 _LONGEST_USUAL_PHONE_S = 0.6
 _SAMPLED_LABELS = 300
+_COPY = 0.9
 
 
 @dataclass(frozen=True)
@@ -118,7 +119,42 @@ def _is_one_phone(label: str, phone_set: str) -> bool:
 
 def tier_roles(grid: Grid, chosen: Names, label_map: Mapping[str, str]) -> Names:
     names = _by_name(grid) | chosen
-    return names | _by_labels(grid, names, label_map)
+    names |= _by_labels(grid, names, label_map)
+    return names | _namesakes(grid, names, chosen)
+
+
+def _namesakes(grid: Grid, names: Names, chosen: Names) -> Names:
+    """A repeated name is a further speaker's, unless the tier is a copy of the same speech."""
+    voices: dict[tuple[Role, str], list[list[Interval]]] = {}
+    numbers = {}
+    for n, name in sorted(names.items()):
+        if name.role not in ("capt", "other"):
+            own = [item for item in grid.tiers[n].labelled if not is_pause(item.label)]
+            earlier = voices.setdefault((name.role, grid.tiers[n].name), [])
+            copied = (k for k, other in enumerate(earlier) if _is_same_speech(own, other))
+            numbers[n] = next(copied, len(earlier)) + 1
+            earlier += [own] * (numbers[n] > len(earlier))
+    if sorted(name.role for name in chosen.values()) == ["phones", "words"]:  # the user's own pair
+        numbers |= dict.fromkeys(chosen, max(numbers[n] for n in chosen))
+    speakers = {n: numbered(names[n].speaker, k) for n, k in numbers.items() if k > 1}
+    return {
+        n: replace(names[n], speaker=who, prefix=f"{who} - ", suffix="")
+        for n, who in speakers.items()
+    }
+
+
+def numbered(speaker: str, number: int) -> str:
+    return f"{speaker.strip()} {number}".strip()
+
+
+def _is_same_speech(one: Sequence[Interval], other: Sequence[Interval]) -> bool:
+    return min(share_within(one, other), share_within(other, one)) > _COPY
+
+
+def share_within(intervals: Sequence[Interval], spans: Sequence[Interval]) -> float:
+    """How many of the intervals have their middle in a span, from 0 to 1."""
+    found = containing(spans, intervals)
+    return sum(n is not None for n in found) / max(len(found), 1)
 
 
 def chosen_tiers(grid: Grid, wanted: str | int | None, role: Role, option: str) -> Names:
@@ -130,7 +166,7 @@ def chosen_tiers(grid: Grid, wanted: str | int | None, role: Role, option: str) 
     if not exact and text.isdecimal():
         exact = [n for n in range(len(names)) if n + 1 == int(text)]
     exact = exact or [n for n, name in enumerate(names) if name.lower() == text.lower()]
-    found = {n: replace(_any_name(names[n]), role=role) for n in exact[:1]}
+    found = {n: replace(_any_name(names[n]), role=role) for n in exact}
     if not found and not text.isdecimal():
         parts = (split_name(name, {role: re.escape(text)}) for name in names)
         found = {n: name for n, name in enumerate(parts) if name}

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from praat_capt.errors import CaptError
-from praat_capt.intervals import Interval, containing
+from praat_capt.intervals import Interval
 from praat_capt.phones.labels import is_pause, is_speech, is_unaligned
 from praat_capt.textgrid import roles
 from praat_capt.textgrid.grid import Grid, Tier
@@ -27,14 +27,23 @@ class SpeakerTiers:
     """The index of each `capt-` tier that the speaker has already, such as `capt-vowel`."""
     other_speech: tuple[Interval, ...] = ()
     """When the grid's other speakers talk, whether or not they were chosen."""
+    others_tiers: tuple[Tier, ...] = field(default=(), compare=False)
+    """Those that hold their speech."""
     unused: tuple[str, ...] = ()
     """The names of other tiers that seem to hold the same speaker's phones."""
+    joined: tuple[Tier, ...] = ()
+    """Where `phones` is several tiers as one, such as `vowels` and `stops`: those."""
     prefix: str = ""
     suffix: str = ""
 
     def tier_name(self, base: str) -> str:
         """The name for a new tier, in the grid's own style if it has several speakers."""
         return self.prefix + base + self.suffix
+
+    @property
+    def tiers(self) -> tuple[Tier, ...]:
+        """Those of the grid that hold the speaker's speech."""
+        return (*self.joined, *filter(None, (self.phones, self.words, self.utterances)))
 
     @property
     def text(self) -> tuple[Interval, ...]:
@@ -103,6 +112,7 @@ def _grouped(grid: Grid, names: Names, chosen: Names) -> list[SpeakerTiers]:
                 next(iter(words), None),
                 next(iter(utterances), None),
                 unused=tuple(tier.name for tier in phones[1:]),
+                joined=() if phones else tuple(some),
                 prefix=name.prefix,
                 suffix=name.suffix,
             )
@@ -165,8 +175,7 @@ def _is_version_of(speaker: SpeakerTiers, other: SpeakerTiers) -> bool:
 
 def _share(speaker: SpeakerTiers, other: SpeakerTiers) -> float:
     """How much of one's speech lies within the other's."""
-    inside = containing(other.speech, speaker.speech)
-    return sum(n is not None for n in inside) / max(len(inside), 1)
+    return roles.share_within(speaker.speech, other.speech)
 
 
 def _with_words(speaker: SpeakerTiers, grid: Grid, names: Names) -> SpeakerTiers:
@@ -211,7 +220,13 @@ def _in_company(speakers: list[SpeakerTiers]) -> list[SpeakerTiers]:
         return [replace(speakers[0], prefix="", suffix="")]
     speech = [speaker.speech for speaker in speakers]
     return [
-        replace(speaker, other_speech=tuple(itertools.chain(*speech[:n], *speech[n + 1 :])))
+        replace(
+            speaker,
+            other_speech=tuple(itertools.chain(*speech[:n], *speech[n + 1 :])),
+            others_tiers=tuple(
+                t for other in speakers if other is not speaker for t in other.tiers
+            ),
+        )
         for n, speaker in enumerate(speakers)
     ]
 

@@ -102,7 +102,7 @@ def test_a_new_folder_has_the_keys_of_format_1(study):
         (baseline, BODY["baseline"] | {"tier_names": []}),
         (baseline["histories"]["capt-vowel"], BODY["baseline"]["histories"]["capt-vowel"]),
         (baseline["alignments"][0], BODY["baseline"]["alignments"][0]),
-        (body["speakers"][0], BODY["speakers"][0]),
+        (body["speakers"][0], BODY["speakers"][0] | {"session": "", "session_number": 1}),
         (summary, SUMMARY),
         (summary["weights"], SUMMARY["weights"]),
         (summary["timing"]["sums"], SUMMARY["timing"]["sums"]),

@@ -145,6 +145,14 @@ def test_stops_of_any_language():
     assert parse("T", "x-sampa").kind == "other"
 
 
+@pytest.mark.parametrize(
+    ("phone_set", "labels"),
+    [("ipa", "ɓ ɗ̥ ʄ kʼ t’ p' p* t͈ kk k͡p ɡb mb ⁿd ʰt"), ("x-sampa", r"b_< J\_< k_> p* t_h")],
+)
+def test_stops_of_every_airstream_and_phonation(phone_set, labels):
+    assert {parse(label, phone_set).kind for label in labels.split()} == {"stop"}
+
+
 def test_lower_case_typed_into_an_arpabet_tier():
     targets = [parse(label, "arpabet").target for label in ("eh", "iy1", "ah0", "er", "i")]
     assert targets == ["EH", "IY", "AX", "ER", "IY"]

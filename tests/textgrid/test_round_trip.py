@@ -124,8 +124,7 @@ def test_objects_keep_every_label_and_are_not_modified():
         (HEADER + "tiers? <absent>\n", "has no tiers"),
         (HEADER + "<Absent>", "has no tiers"),
         ("ooBinaryFile\x08TextGrid" + "\0" * 17, "has no tiers"),
-        (TIER + '3\n0 0.5 "K"\n0.5 0.5 "sp"\n0.5 1 "AE1"\n', "drop the label 'AE1'"),
-        (TIER + '3\n0 0.5 "K"\n0.5 0.5 ""\n0.5 1 "K"\n', "drop the label 'K'"),
+        (TIER + '3\n0 0.5 "K"\n0.5 0.7 "sp"\n0.5 1 "AE1"\n', "drop the label 'AE1'"),
         (TIER + '1\n0 0.5 "K"\n0.5 1 "AE1"\n', "drop the label 'AE1'"),
         (TIER + '2000000000\n0 1 "K"\n', "truncated"),
         (TIER + '1\n0 --undefined-- "K"\n', "undefined time"),
@@ -142,6 +141,27 @@ def test_bad_files_name_their_cause(tmp_path, text, cause, encoding):
         read_grid(tmp_path / "a.TextGrid")
 
 
+@pytest.mark.parametrize("label", ["AE1", ""])
+@pytest.mark.parametrize("form", ["short", "long", "tgt"])
+def test_a_zero_length_interval_is_dropped_and_noted(tmp_path, form, label):
+    kept = Interval(0, 0.5, "K"), Interval(0.5, 1, label)
+    instant = Interval(0.5, 0.5, "sp")
+    grid = Grid(0, 1, (Tier("phones", 0, 1, (kept[0], instant, instant, kept[1])),))
+    source = tmp_path / "a.TextGrid"
+    if form == "short":
+        source.write_text(TIER + f'4\n0 0.5 "K" ! 1\n0.5 0.5 "sp"\n0.5 0.5 "sp"\n0.5 1 "{label}"\n')
+    elif form == "long":
+        write_grid(grid, source)
+    else:
+        source = to_tgt(Grid(0, 1, (Tier("phones", 0, 1, (kept[0], instant, kept[1])),)))
+    read = read_grid(source)
+    assert read.tiers[0].intervals == kept
+    assert read.dropped[0].start == 0.5
+    assert (
+        f'"{read.tiers[0].name}": the zero-length interval "sp" at 0.5 s' in read.dropped[0].reason
+    )
+
+
 def test_too_many_intervals_are_refused(tmp_path, monkeypatch):
     write_grid(awkward_grid(), tmp_path / "a.TextGrid")
     monkeypatch.setattr(reading, "MAX_INTERVALS", 10)
@@ -152,10 +172,6 @@ def test_too_many_intervals_are_refused(tmp_path, monkeypatch):
 def test_bad_objects_are_refused():
     grid = tgt.TextGrid()
     with pytest.raises(CaptError, match="no tiers"):
-        read_grid(grid)
-    intervals = [tgt.Interval(0.5, 0.5, "sp"), tgt.Interval(0.5, 1, "AE1")]
-    grid.add_tier(tgt.IntervalTier(0, 1, "phones", intervals))
-    with pytest.raises(CaptError, match="drop the label 'AE1'"):
         read_grid(grid)
     with pytest.raises(UsageError, match="Sound is not a TextGrid"):
         read_grid(parselmouth.Sound([0.0]))
@@ -180,10 +196,11 @@ def test_public_grids_come_back_as_praat_reads_them(shared_data, tmp_path):
     refused = set()
     for path in (shared_data / "textgrids").rglob("*.TextGrid"):
         try:
-            (tmp_path / "out").write_bytes(grid_bytes(read_grid(path)))
+            (tmp_path / "out").write_bytes(grid_bytes(grid := read_grid(path)))
         except CaptError:
             refused.add(path.stem)
         else:
-            assert parselmouth.read(str(tmp_path / "out")) == parselmouth.read(str(path)), path
+            is_same = parselmouth.read(str(tmp_path / "out")) == parselmouth.read(str(path))
+            assert is_same != bool(grid.dropped), path
     unreadable = {"tiers_absent", "truncated", "fail-space-dot-digit"}
-    assert refused == unreadable | {"zero_length_interval", "hard-to-parse", "okay-percents"}
+    assert refused == unreadable | {"hard-to-parse", "okay-percents"}

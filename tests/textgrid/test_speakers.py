@@ -217,6 +217,31 @@ def test_another_language_needs_its_option(words, phones):
     assert not problems
 
 
+def test_what_could_hold_a_vowel_or_a_stop_is_a_token_or_a_problem():
+    grid = grid_of(phones=phone_tier("ɓ a ts, kǃ u ʔ, s pa n"))
+    transcription, problems = transcribed(grid, language=UNDETERMINED)
+    assert [p.label for p in transcription.phones if p.kind in ("vowel", "stop")] == ["ɓ", "a", "u"]
+    assert [problem.reason.split('"')[1] for problem in problems] == ["kǃ", "ʔ", "pa"]
+    mapped, problems = transcribed(grid, {"kǃ": "k", "ʔ": "", "pa": "a"}, language=UNDETERMINED)
+    assert (sum(p.kind in ("vowel", "stop") for p in mapped.phones), problems) == (5, [])
+
+
+def test_capital_consonants_beside_small_vowels_are_not_x_sampa():
+    transcription, _ = transcribed(grid_of(phones=phone_tier("P a, T A~ K")), language=UNDETERMINED)
+    assert [p.label for p in transcription.phones if p.kind == "stop"] == ["P", "T", "K"]
+
+
+@pytest.mark.parametrize(("style", "names"), [("{}", ["", "2"]), ("A - {}", ["A", "A 2"])])
+def test_repeated_tier_names_are_separate_speakers(style, names):
+    grid = grid_of(*talker(style, 1), *talker(style, 9))
+    first, second = find_speakers(grid)
+    assert [first.name, second.name] == names
+    assert (second.words, second.phones) == grid.tiers[2:]
+    assert second.tier_name("capt-vowel") == f"{names[1]} - capt-vowel"
+    assert find_speakers(grid, phone_tier=4) == [second]
+    assert find_speakers(grid, phone_tier=style.format("phones")) == [first, second]
+
+
 def test_accented_english_is_english():
     grid = grid_of(words=word_tier("the, red, book"), phones=phone_tier("z ø, ʁ ɛ d, b u k"))
     vowels = [phone.target for phone in transcribed(grid)[0].phones if phone.kind == "vowel"]
