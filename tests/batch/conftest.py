@@ -1,4 +1,5 @@
 import csv
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,6 +36,14 @@ class Study:
 
     def tables(self, folder=None):
         return {path.name: path.read_bytes() for path in (folder or self.out).glob("*.csv")}
+
+    def measurements(self):
+        """The tables' rows, without what they say of the user's other tiers."""
+        rows = {name: self.rows(name.removesuffix(".csv")) for name in self.tables()}
+        return {
+            name: [{k: v for k, v in row.items() if not re.match("tiers?_", k)} for row in own]
+            for name, own in rows.items()
+        }
 
     def result(self, name="a"):
         return self.out / f"{name}.TextGrid"

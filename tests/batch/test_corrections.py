@@ -311,10 +311,11 @@ def test_edits_outlive_a_run_that_takes_the_results_as_its_input(study, companio
 def test_a_tier_that_the_user_adds_does_not_displace_the_alignment(study, companion, name, label):
     study.add(companion=companion)
     study.run()
-    names, tables = study.names(), study.tables()
+    names, tables = study.names(), study.measurements()
     study.write(name, [replace(study.tier("capt-vowel")[0], label=label)])
     study.run()
-    assert (study.names(), study.tables()) == ([*names, name], tables)
+    assert (study.names(), study.measurements()) == ([*names, name], tables)
+    assert study.column("vowels", f"tier_{name}")[:2] == [label, ""]
 
 
 @pytest.mark.parametrize("word", ["Keep", "Kip"])
@@ -333,10 +334,10 @@ def test_a_removed_phone_tier_is_aligned_again_from_the_word_tier(study, word):
 def test_a_tier_number_is_the_inputs_however_the_result_is_rearranged(study):
     study.add()
     study.run("--phone-tier", "2")
-    tables, grid = study.tables(), read_grid(study.result())
+    tables, grid = study.measurements(), read_grid(study.result())
     write_grid(replace(grid, tiers=(grid.new_tier("notes", []), *grid.tiers)), study.result())
     study.run("--phone-tier", "2")
-    assert study.tables() == tables
+    assert study.measurements() == tables
 
 
 @pytest.mark.parametrize("tier", ["1", "segments"])
