@@ -1,8 +1,7 @@
 """VOT, prevoicing and aspiration on held-out speakers: `python -m benchmarks.stops --help`."""
 
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 
 import click
@@ -55,42 +54,48 @@ def measure_marked(stops: Sequence[MarkedStop], settings: Settings) -> Measured:
     for stop, move in zip(stops, moves, strict=True):
         start, end = sorted(np.sort([stop.burst, stop.voicing]) + move)
         where = stop.aligned or Interval(start, max(end, start + 0.005))
-        spoken = replace(settings, language=stop.language)
+        spoken = settings.with_options(language=stop.language)
         measured.append((stop, measure_one(Recording.open(stop.audio), where, stop.phone, spoken)))
     return measured
 
 
 def vot_rows(measured: Measured) -> Iterator[Row]:
     for name, belongs in _SETS.items():
-        if not (chosen := [pair for pair in measured if belongs(pair[0])]):
-            continue
-        speakers, errors = [true.speaker for true, _ in chosen], _errors_ms(chosen)
-        truth = np.array([true.vot_ms for true, _ in chosen])
-        for limit in (5, 10):
-            constant = max(np.mean(np.abs(truth - guess) <= limit) for guess in range(200))
-            share = bootstrap(np.mean, speakers, errors <= limit)
-            counts = f"{len(chosen)} stops, {np.isinf(errors).sum()} with no VOT"
-            yield (
-                "vot",
-                f"VOT within {limit} ms: {name}",
-                f"{share:.1%} ({counts}; constant {constant:.1%})",
-            )
+        if chosen := [pair for pair in measured if belongs(pair[0])]:
+            yield from accuracy_rows(name, chosen)
+
+
+def accuracy_rows(name: str, measured: Measured) -> Iterator[Row]:
+    speakers, errors = np.array([true.speaker for true, _ in measured]), _errors_ms(measured)
+    truth, timed = np.array([true.vot_ms for true, _ in measured]), np.isfinite(errors)
+    for limit in (5, 10):
+        constant = max(np.mean(np.abs(truth - guess) <= limit) for guess in range(-200, 200))
+        share = bootstrap(np.mean, speakers, np.abs(errors) <= limit)
+        counts = f"{len(measured)} stops, {np.sum(~timed)} with no VOT"
+        yield (
+            "vot",
+            f"VOT within {limit} ms: {name}",
+            f"{share:.1%} ({counts}; constant {constant:.1%})",
+        )
+    median = bootstrap(np.median, speakers[timed], errors[timed])
+    yield "vot", f"VOT's median error in ms: {name}", f"{median:+.1f}"
 
 
 def _errors_ms(measured: Measured) -> np.ndarray:
     return np.array(
-        [abs(m.vot_ms - t.vot_ms) if m and m.vot_ms is not None else np.inf for t, m in measured]
+        [m.vot_ms - t.vot_ms if m and m.vot_ms is not None else np.inf for t, m in measured]
     )
 
 
 def confidence_rows(measured: Measured) -> Iterator[Row]:
     timed = [(t, m) for t, m in measured if m and m.vot_confidence and "deepvot" not in t.source]
-    stated, right = np.array([m.vot_confidence for _, m in timed]), _errors_ms(timed) <= 10
-    for low, high in ((0, 0.7), (0.7, 0.9), (0.9, 1)):
-        inside = (low < stated) & (stated <= high)
-        result = (
-            f"{right[inside].mean():.1%} ({inside.sum()} stops; stated {stated[inside].mean():.1%})"
-        )
+    stated, right = np.array([m.vot_confidence for _, m in timed]), abs(_errors_ms(timed)) <= 10
+    speakers = np.array([true.speaker for true, _ in timed])
+    for low, high in ((0, 0.7), (0.7, 0.9), (0.9, 1), (0, 1)):
+        if not (inside := (low < stated) & (stated <= high)).any():
+            continue
+        share = bootstrap(np.mean, speakers[inside], right[inside])
+        result = f"{share:.1%} ({inside.sum()} stops; stated {stated[inside].mean():.1%})"
         yield "", f"VOT within 10 ms at a vot_confidence of {low} to {high}", result
 
 
@@ -177,6 +182,11 @@ def _scored(metric: Callable[..., float], cases: Sequence[tuple[str, bool, bool 
     return f"{bootstrap(metric, speakers, truth, heard):.1%} ({counts}; constant {constant:.1%})"
 
 
+def print_rows(rows: Iterable[Row]) -> None:
+    for _, test, result in rows:
+        click.echo(f"{test:<56}{result}")
+
+
 @click.command()
 @click.argument("prepared", type=_FOLDER)
 @click.argument("marked", type=_FOLDER, nargs=-1, required=True)
@@ -204,8 +214,7 @@ def main(
         *learner_rows(measured),
         *native_rows([item for item in natives if item.aligned], settings),
     ]
-    for _, test, result in rows:
-        click.echo(f"{test:<56}{result}")
+    print_rows(rows)
     if write_cards:
         from recipes.figures import add_figures
 

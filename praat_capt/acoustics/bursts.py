@@ -95,15 +95,6 @@ def closure_start(frames: BurstFrames, earliest: int, burst: int, faintest_db: f
     return start if burst - start >= _SHORTEST_CLOSURE else None
 
 
-def voiced_share(frames: BurstFrames, start: int, burst: int) -> float | None:
-    """How much of a closure has a voice bar."""
-    closure = slice(start, burst - _SHORTEST_CLOSURE)  # periodicity looks ahead
-    if closure.stop <= closure.start:
-        return None
-    audible = decibels(moving_mean(frames.power(0, 420), 9)[closure]) > -32
-    return float(np.mean(audible & (frames.periodicity[closure] > 0.7)))
-
-
 def release_end(frames: BurstFrames, burst: int, latest: int) -> int:
     """When the noise of a release that leads to no vowel has faded."""
     level = decibels(frames.power(600, 8000)[burst:latest])

@@ -1,6 +1,7 @@
 """`praat-capt train`: a model from labelled recordings."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -15,10 +16,17 @@ from praat_capt.research.evaluation import scores
 from praat_capt.research.evaluation.labelling import LabelledTokens, read_labelled
 from praat_capt.research.evaluation.levels import FLUENCY
 from praat_capt.research.evaluation.measuring import has_levels
+from praat_capt.research.evaluation.tokens import Token
 from praat_capt.settings import DEFAULT_MODEL
+from praat_capt.tasks.table import ASPIRATION
 
 if TYPE_CHECKING:
     from praat_capt.research.training.methods import Method
+
+_ONE_SPEAKER = (
+    "All the tokens are one speaker's, so these figures hold for more of that speaker's stops, "
+    "recorded alike. Expect less on other speakers."
+)
 
 
 @click.command("train")
@@ -45,6 +53,7 @@ def command(task: str, inputs: Inputs, output: Path, model: str, **options: Any)
     """Train or adapt a model on labelled recordings, and test it on held-out speakers.
 
     Labels come from --label-tier or --labels, else from the capt- tiers, else from the phones.
+    An aspiration model also learns where you put the boundaries of the VOT.
     """
     if output.suffix.lower() != ".onnx":
         raise UsageError(f"{output}: a model's name ends in .onnx. Change -o.")
@@ -56,6 +65,7 @@ def command(task: str, inputs: Inputs, output: Path, model: str, **options: Any)
     method = studies.method_of(task, model, options)
     with studies.reporting_failures() as fail:
         need = studies.need_of(method, inputs.settings)
+        need = replace(need, boundaries=task == ASPIRATION.name)
         (found,) = read_labelled(inputs, [need], labelling, fail)
         _train(method, found, options["seed"], output)
         studies.note_unnamed_speakers(inputs)
@@ -66,24 +76,59 @@ def _train(method: "Method", found: LabelledTokens, seed: int, output: Path) -> 
     from praat_capt.research.training.export import model_bytes
 
     tokens, task = found.tokens, method.task
-    fitting.check(method, tokens)
-    data = f"{fitting.described(tokens)}, labelled from {found.source}"
-    counts = sorted(Counter(token.label for token in tokens).items())
-    click.echo(f"{data}: {', '.join(f'{label} ({count})' for label, count in counts)}.")
+    own_settings, figures = _boundaries(found.timed, seed)
+    try:
+        fitting.check(method, tokens, one_speaker=task == ASPIRATION.name)
+    except UsageError as error:
+        if not own_settings or method.name != DEFAULT_MODEL:
+            raise
+        click.echo(f"The labels stay the default model's. {error if tokens else ''}".strip())
+        tokens, tested = list(found.timed), found.timed
+        data = f"The boundaries of {fitting.described(tokens)}"
+        trained = fitting.unchanged(task)
+    else:
+        data = f"{fitting.described(tokens)}, labelled from {found.source}"
+        counts = sorted(Counter(token.label for token in tokens).items())
+        click.echo(f"{data}: {', '.join(f'{label} ({count})' for label, count in counts)}.")
+        tested = fitting.held_out(method, tokens, seed)
+        figures = scores.described(tested, levels=has_levels(task)) | figures
+        trained = fitting.train(method, tokens, seed)
 
-    tested = fitting.held_out(method, tokens, seed)
-    figures = scores.described(tested, levels=has_levels(task))
-    figures = {f"Held-out {name}": text for name, text in figures.items()}
-    trained = fitting.train(method, tokens, seed)
-    data = " ".join(filter(None, (f"{data}.", found.warning, trained.card.training_data)))
-    card = replace(trained.card, training_data=data, figures=figures)
+    is_alone = len({token.speaker for token in tokens}) == 1
+    warnings = [text for text in (found.warning, _ONE_SPEAKER * is_alone) if text]
+    card = replace(
+        trained.card,
+        settings=trained.card.settings | own_settings,
+        training_data=" ".join([f"{data}.", *warnings, trained.card.training_data]).strip(),
+        figures={f"Held-out {name}": text for name, text in figures.items()},
+    )
     with studies.output_folder(output.parent) as folder, folder.replacing(output.name) as file:
         file.write(model_bytes(trained.graph, card))
 
-    settings = ", ".join(f"{name} {value}" for name, value in card.settings.items())
-    click.echo(f"Wrote {output}, trained on every speaker ({settings}).")
-    click.echo(f"On {len(tested)} tokens, each answered by a model trained without its speaker:")
-    for name, text in figures.items():
+    settings = ", ".join(f"{name} {value}" for name, value in trained.card.settings.items())
+    click.echo(f"Wrote {output}, trained on every speaker{settings and f' ({settings})'}.")
+    unseen = "it" if is_alone else "its speaker"
+    click.echo(f"On {len(tested)} tokens, each answered by a model trained without {unseen}:")
+    for name, text in card.figures.items():
         click.echo(f"  {name}: {text}")
-    if found.warning:
-        click.echo(found.warning)
+    for warning in warnings:
+        click.echo(warning)
+
+
+def _boundaries(timed: Sequence[Token], seed: int) -> tuple[dict[str, Any], dict[str, str]]:
+    """A card's settings and figures for the stops whose VOT the user marked."""
+    from praat_capt.research.training import boundaries
+
+    if len(timed) < boundaries.FEWEST_STOPS:
+        if timed:
+            click.echo(
+                f"VOT boundaries stay the default ones: {len(timed)} stops are marked, "
+                f"and it takes {boundaries.FEWEST_STOPS}."
+            )
+        return {}, {}
+    learnt = boundaries.learn(timed, seed)
+    if learnt.settings:
+        click.echo(f"Learnt your VOT boundaries from {len(timed):,} stops.")
+    else:
+        click.echo("VOT boundaries stay the default ones, which are as near yours as learnt ones.")
+    return learnt.settings, learnt.figures

@@ -202,3 +202,73 @@ def test_an_s_before_the_stop_does_not_decide_what_is_heard(klatt_stop, vot_ms, 
     samples[3520:5440] += hiss  # 120 ms, and then a closure of 60
     stop = stop_of(parselmouth.Sound(samples, 16000), 0.34, BURST + vot_ms / 1000)
     assert stop.heard == heard
+
+
+def with_bar(sound, start, end, level=0.1):
+    """A voice bar between two times."""
+    time, samples = sound.xs(), sound.values[0].copy()
+    envelope = np.interp(time, [start, start + 0.005, end - 0.02, end], [0, level, level, 0])
+    samples += envelope * (np.sin(2 * np.pi * 130 * time) + 0.4 * np.sin(2 * np.pi * 260 * time))
+    return parselmouth.Sound(samples, 16000)
+
+
+def test_voicing_starts_at_the_first_cycle_though_it_is_faint(klatt_stop):
+    sound = klatt_stop(70)
+    faint = with_bar(sound, BURST + 0.058, BURST + 0.1, level=0.12)
+    assert stop_of(faint).vot_ms <= stop_of(sound).vot_ms - 4
+    assert stop_of(sound).vot_ms == pytest.approx(72, abs=4)
+
+
+@pytest.mark.parametrize(
+    ("start", "end", "level"),
+    [(0.08, 0.31, 0.1), (0.1, 0.4, 0.1), (0.3, 0.4, 0.012), (0.25, 0.36, 0.3)],
+    ids=["dies early", "long", "faint", "loud"],
+)
+def test_any_voice_bar_in_the_phone_is_a_lead(klatt_stop, start, end, level):
+    stop = stop_of(with_bar(klatt_stop(12), start, end, level), start, 0.415, language="th")
+    assert stop.heard == "prevoiced"
+    assert stop.lead_ms == -stop.vot_ms == pytest.approx((BURST - start) * 1000, abs=10)
+    assert stop.lag_ms == pytest.approx(12, abs=6)
+
+
+def test_a_murmur_that_ends_before_the_phone_is_no_lead(klatt_stop):
+    stop = stop_of(with_bar(klatt_stop(12), 0.15, 0.29), 0.34, 0.415, language="th")
+    assert (stop.heard, stop.lead_ms, stop.lag_ms) == ("unaspirated", None, stop.vot_ms)
+
+
+@pytest.mark.parametrize(("voiced_until", "heard"), [(0.315, "unaspirated"), (0.38, "prevoiced")])
+def test_a_closure_is_a_lead_if_most_of_it_is_voiced(klatt_stop, voiced_until, heard):
+    sound = with_bar(klatt_stop(12, closure_s=0.12), 0.25, voiced_until)
+    stop = stop_of(sound, 0.28, 0.415, language="fr")
+    assert stop.heard == heard
+    assert stop.vot_ms == pytest.approx(-120 if heard == "prevoiced" else 12, abs=15)
+
+
+def test_a_voiced_closure_with_no_burst_is_a_lead_outside_english(klatt_stop):
+    vowel = klatt_stop(None, closure_s=0.01).values[0, 2400:6000]
+    sound = parselmouth.Sound(np.tile(vowel[:3200], 4), 16000)  # 26 whole periods each
+    sound.values[0] *= np.interp(sound.xs(), [0.29, 0.32, 0.385, 0.43], [1, 0, 0, 1]) ** 2
+    stop = stop_of(with_bar(sound, 0.28, 0.44), 0.31, 0.41, language="fr")
+    assert (stop.heard, stop.vot_ms) == ("prevoiced", pytest.approx(-90, abs=20))
+
+
+def test_a_breathy_voiced_stop_has_a_lead_and_a_lag(klatt_stop):
+    stop = stop_of(with_bar(klatt_stop(80), 0.3, 0.5), 0.3, 0.48, language="hi")
+    assert stop.heard == "prevoiced"
+    assert (stop.lead_ms, stop.lag_ms) == pytest.approx((100, 80), abs=10)
+
+
+@pytest.mark.parametrize("step_db", [10, 20])
+def test_a_burst_is_not_put_inside_an_s(klatt_stop, step_db):
+    samples = klatt_stop(30).values[0].copy()
+    samples[6390:6700] *= 0.05  # a faint release, after an /s/ that ends in a sudden swell
+    hiss = np.diff(np.random.default_rng(0).normal(0, 0.004, 2403), 3)
+    samples[2900:5300] += hiss * np.where(np.arange(2400) < 1900, 1, 10 ** (step_db / 20))
+    stop = stop_of(parselmouth.Sound(samples, 16000), 0.31, 0.42)
+    assert stop.burst > 0.38
+
+
+def test_the_case_of_a_voice_bar_that_dies(shared_data):
+    case = shared_data.parent / "cases" / "prevoicing_with_gap" / "a.wav"
+    stop = stop_of(case, 0.3, 0.635, language="th")
+    assert (stop.heard, stop.vot_ms) == ("prevoiced", pytest.approx(-320, abs=10))

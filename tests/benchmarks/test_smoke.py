@@ -48,6 +48,16 @@ def test_stops(benchmark_prints, prepared, marked):
     assert printed.figure("Aspiration cut out, heard as unaspirated") > 70
 
 
+def test_lab_boundaries(benchmark_prints, marked, monkeypatch):
+    from praat_capt.research.training import boundaries, fitting
+
+    monkeypatch.setattr(boundaries, "FEWEST_STOPS", 10)
+    monkeypatch.setattr(fitting, "_FEWEST_PHONES", 10)
+    printed = benchmark_prints("lab_boundaries", marked)
+    assert "After 12 stops of one speaker" in printed
+    assert abs(printed.figure("median error in ms: Parrish, English")) < 15
+
+
 def test_learner_stops(benchmark_prints, marked):
     printed = benchmark_prints("learner_stops", marked)
     assert printed.figure("\ncapt ") > 0.6

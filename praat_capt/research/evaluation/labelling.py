@@ -53,6 +53,8 @@ class ModelNeeds:
     levels: int = 4
     english_phones: bool = False
     """It answers in ARPAbet, so labels are to be read as English in any phone set."""
+    boundaries: bool = False
+    """It can learn from the times of stops that have no label."""
 
     @property
     def task(self) -> str:
@@ -73,6 +75,8 @@ class LabelledTokens:
     """Where the labels came from, in words."""
     warning: str = ""
     """To be shown beside any figure."""
+    timed: Sequence[Token] = ()
+    """The stops whose VOT the user marked, labelled or not."""
 
 
 def read_labelled(
@@ -109,7 +113,7 @@ def read_labelled(
 def _with_omissions(chosen: LabelledTokens, measured: Sequence[Token]) -> LabelledTokens:
     """A mistyped name in a table, or a missing tier, should not pass unnoticed."""
     files = {token.file for token in measured}
-    if left_out := files - {token.file for token in chosen.tokens}:
+    if left_out := files - {token.file for token in (*chosen.tokens, *chosen.timed)}:
         note = f" ({len(left_out)} of {len(files)} recordings have no labelled token)"
         return replace(chosen, source=chosen.source + note)
     return chosen
@@ -154,6 +158,7 @@ def _chosen(tokens: list[Token], need: ModelNeeds, labelling: LabelOptions) -> L
     if has_levels(task):
         source = ratings.path.name if ratings else source or tiers
         return _in_levels(tokens, need, labelling, source)
+    timed = [t for t in tokens if need.boundaries and t.corrected and t.measures.get("vot_ms")]
     if ratings:
         source, cells = ratings.path.name, ratings.cells(tokens, "rating")
         tokens = [need.named(t, cell[1]) for t, cell in zip(tokens, cells, strict=True) if cell]
@@ -162,9 +167,9 @@ def _chosen(tokens: list[Token], need: ModelNeeds, labelling: LabelOptions) -> L
         tokens = [need.named(token, token.label) for token in tokens]
     by_rule = task == ASPIRATION.name and need.settings.language.has_native_norms
     source = source or ("the phone tier's position and stress" if by_rule else "the phone tier")
-    if not (tokens := [token for token in tokens if token.label]):
+    if not (tokens := [token for token in tokens if token.label]) and not timed:
         raise UsageError(f"No {task} token has a label from {source}.", "Check {--label-tier}.")
-    return LabelledTokens(tokens, source)
+    return LabelledTokens(tokens, source, timed=timed)
 
 
 def _in_levels(

@@ -73,6 +73,7 @@ def _stops(take: Take, settings: Settings) -> Iterator[Token]:
                 examples=() if stop.features is None else (stop.features,),
                 measures={"vot_ms": stop.vot_ms},
                 predicted=stop.predicted,
+                landmarks=stop.marked_landmarks,
             )
         yield token
 

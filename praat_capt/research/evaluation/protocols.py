@@ -1,4 +1,4 @@
-"""Ways to part tokens for training and for testing. No speaker is ever on both sides."""
+"""Ways to part tokens for training and for testing. Speakers are kept apart, if there are two."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -21,6 +21,15 @@ def splits(protocol: str, tokens: Sequence[Token], fold_count: int, seed: int) -
 def held_out(tokens: Sequence[Token], seed: int) -> Split:
     """A fifth of the speakers for testing."""
     return folds(tokens, 5, seed)[0]
+
+
+def fifths(tokens: Sequence[Token], seed: int) -> list[Split]:
+    """Of the speakers, or of a single speaker's tokens."""
+    if len({token.speaker for token in tokens}) > 1:
+        return folds(tokens, 5, seed)
+    order = np.random.default_rng(seed).permutation(len(tokens))
+    dealt = sorted((tokens[n] for n in order), key=lambda token: token.label)
+    return [([t for n, t in enumerate(dealt) if n % 5 != k], dealt[k::5]) for k in range(5)]
 
 
 def folds(tokens: Sequence[Token], count: int, seed: int) -> list[Split]:

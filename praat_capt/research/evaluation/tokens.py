@@ -10,6 +10,7 @@ import numpy as np
 
 from praat_capt.files import composed
 from praat_capt.intervals import Interval
+from praat_capt.tasks.aspiration.convention import MarkedLandmark
 
 T = TypeVar("T")
 
@@ -35,6 +36,8 @@ class Token:
     gives_total: bool = False
     corrected: bool = False
     """Its label is from a `capt-` tier."""
+    landmarks: Mapping[str, MarkedLandmark] = field(default_factory=dict)
+    """Where the user put a stop's burst and voicing."""
 
     def answered(self, predicted: str | None) -> "Token":
         """With a classifier's answer, and without the features that it no longer needs."""

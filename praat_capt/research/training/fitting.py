@@ -53,6 +53,15 @@ def fit(method: Method, tokens: Sequence[Token], seed: int) -> TrainedModel:
     return TrainedModel(_graph(method, examples, answers, labels), card)
 
 
+def unchanged(task: str) -> TrainedModel:
+    """The default model, for a user who has nothing to teach it but boundaries."""
+    card = load_model(task, DEFAULT_MODEL).card
+    credit = f"Built on the default model: {card.training_data}"
+    return TrainedModel(
+        onnx.load(model_path(task, DEFAULT_MODEL)), replace(card, training_data=credit)
+    )
+
+
 def predict(trained: TrainedModel, tokens: Sequence[Token]) -> list[Token]:
     """The tokens with the ONNX graph's answers. An utterance's segments are averaged."""
     options = onnxruntime.SessionOptions()
@@ -86,7 +95,8 @@ def described(tokens: Sequence[Token]) -> str:
     """How much there is to learn from, for a card."""
     examples = sum(len(token.examples) for token in tokens)
     parts = f"{examples:,} segments of " if examples > len(tokens) else ""
-    return f"{parts}{len(tokens):,} tokens from {len({token.speaker for token in tokens})} speakers"
+    speakers = len({token.speaker for token in tokens})
+    return f"{parts}{len(tokens):,} tokens from {speakers} speaker{'s' * (speakers != 1)}"
 
 
 def train(method: Method, tokens: Sequence[Token], seed: int) -> TrainedModel:
@@ -107,16 +117,16 @@ def tested(method: Method, splits: Sequence[Split], seed: int) -> list[list[Toke
 def held_out(method: Method, tokens: Sequence[Token], seed: int) -> list[Token]:
     """A fifth of the speakers, answered. Where that is quick and few, each fifth in turn."""
     is_slow = len(tokens) > _FEW_TOKENS or "epochs" in method.settings
-    splits = protocols.folds(tokens, 5, seed)[: 1 if is_slow else None]
+    splits = protocols.fifths(tokens, seed)[: 1 if is_slow else None]
     return [token for run in tested(method, splits, seed) for token in run]
 
 
-def check(method: Method, tokens: Sequence[Token]) -> None:
+def check(method: Method, tokens: Sequence[Token], one_speaker: bool = False) -> None:
     """Refuse tokens that nothing could be learnt from, or that no test would mean anything on."""
     usable = [token for token in tokens if token.examples]
     labels = Counter(token.label for token in usable)
     fewest = max(_FEWEST_UTTERANCES if has_levels(method.task) else _FEWEST_PHONES, 2 * len(labels))
-    if len({token.speaker for token in usable}) == 1:
+    if len({token.speaker for token in usable}) == 1 and not one_speaker:
         raise UsageError(
             f"All the labelled tokens are from one speaker, {usable[0].speaker}, so a model could "
             "not be tested on another. Add recordings of other speakers."

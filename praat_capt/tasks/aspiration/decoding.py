@@ -3,11 +3,11 @@
 The network hears only sound. The phone's boundaries come in here, to say which burst is meant.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from praat_capt.acoustics.burst_frames import BurstFrames
+from praat_capt.acoustics.burst_frames import BurstFrames, decibels, moving_mean
 from praat_capt.acoustics.bursts import first_cycle
 from praat_capt.inference.models import Model
 
@@ -24,8 +24,12 @@ _CLEARANCE = 8
 """A burst nearer than this to the end of the search is the edge of the next stop's."""
 _LEAD_ODDS = 0.5
 """After a pause, prevoicing is rarer in life than in training."""
+_LEAD_DISTANCE = 0.6
 _SHORTEST_LEAD = 10
 _LONGEST_LEAD = 250
+_HISS_DB = 15
+_FAINTEST_HISS_DB = -50
+_HISS_DB_A_COST = 2
 _BLUR = 20
 _NEAR = 8
 
@@ -52,16 +56,22 @@ class Landmarks:
     lead: int | None = None
     """When prevoicing starts."""
     prevoiced: float = 0.0
-    precise: float = 0.0
-    """The probability that both ends of the VOT are near their estimates."""
+    near_burst: float = 0.0
+    near_voicing: float = 0.0
+    """The probabilities that the two ends of the VOT are near their estimates."""
+
+    @property
+    def precise(self) -> float:
+        """The probability that the sign and both ends are right."""
+        sign = 1 - self.prevoiced if self.lead is None else self.prevoiced
+        return sign * self.near_burst * self.near_voicing
 
 
 def find_landmarks(model: Model, frames: BurstFrames, search: BurstSearch) -> Landmarks:
     scores = model.run(frames=frames.stacked()[None])[0][0].astype(np.float64)
     bursts, onsets, prevoiced, leads = scores
     times = np.arange(search.earliest, search.latest - _CLEARANCE)
-    outside = np.maximum(np.maximum(search.start - times, times - search.end) - _SLACK, 0)
-    odds = np.exp(bursts[times] - np.minimum(outside / _DECAY, _FURTHEST_COST))
+    odds = np.exp(bursts[times] - _distance_cost(times, search) - _hiss_cost(frames, search)[times])
     # Each frame's onset score is the odds that the voice starts there, if it has not yet.
     hazard = np.cumsum(np.logaddexp(0, onsets))
     # A burst whose vowel starts before the phone does is another sound's.
@@ -70,28 +80,45 @@ def find_landmarks(model: Model, frames: BurstFrames, search: BurstSearch) -> La
     released = float(odds.sum() / (1 + odds.sum()))
     if released < 0.5:
         return Landmarks(released)
-    step, near_burst = _likeliest(odds / odds.sum())
+    step, near_burst = likeliest(odds / odds.sum())
     burst = int(times[step])
 
     waiting = np.exp(hazard[burst + 1] - hazard[burst + 2 : search.latest + 1])
-    step, near_vowel = _likeliest(-np.diff(waiting, prepend=1))
+    step, near_vowel = likeliest(-np.diff(waiting, prepend=1))
     pulse = burst + 2 + step if waiting[-1] < 0.5 else None
     vowel = pulse and round(first_cycle(frames, burst, pulse))
+    found = Landmarks(released, burst, vowel, pulse, None, 0, near_burst, near_vowel)
 
-    sign = float(1 / (1 + np.exp(-prevoiced[burst]) / _LEAD_ODDS))
-    first, last = max(search.earliest, burst - _LONGEST_LEAD), burst - _SHORTEST_LEAD
-    if sign < 0.5 or last <= first:
-        precise = near_burst * near_vowel * (1 - sign)
-        return Landmarks(released, burst, vowel, pulse, None, sign, precise)
-    odds = np.exp(leads[first:last] - leads[first:last].max())
-    step, near_lead = _likeliest(odds / odds.sum())
-    return Landmarks(
-        released, burst, vowel, pulse, first + step, sign, near_burst * near_lead * sign
-    )
+    longest = max(_LONGEST_LEAD, burst - round(search.start) + _SLACK)
+    times = np.arange(max(search.earliest, burst - longest), burst - _SHORTEST_LEAD)
+    if not len(times):
+        return found
+    # A hum or a murmur that starts long before the phone does is less likely to be its lead.
+    starts = np.exp(leads[times] - leads[times].max())
+    starts *= np.exp(-_distance_cost(times, search) * _LEAD_DISTANCE) / starts.sum()
+    sign = float(1 / (1 + np.exp(-prevoiced[burst]) / (_LEAD_ODDS * starts.sum())))
+    if sign < 0.5:
+        return replace(found, prevoiced=sign)
+    step, near_lead = likeliest(starts / starts.sum())
+    return replace(found, lead=int(times[step]), prevoiced=sign, near_voicing=near_lead)
 
 
-def _likeliest(probabilities: np.ndarray) -> tuple[int, float]:
+def _distance_cost(times: np.ndarray, search: BurstSearch) -> np.ndarray:
+    outside = np.maximum(np.maximum(search.start - times, times - search.end) - _SLACK, 0)
+    return np.minimum(outside / _DECAY, _FURTHEST_COST)
+
+
+def _hiss_cost(frames: BurstFrames, search: BurstSearch) -> np.ndarray:
+    """A burst ends a closure, so a rise inside a neighbouring /s/ is none."""
+    before = np.roll(decibels(moving_mean(frames.power(3100, 8000), 15)), 15)
+    closure = before[max(round(search.start) - _SLACK, 15) : round(search.end) + _SLACK].min()
+    return (before - max(closure + _HISS_DB, _FAINTEST_HISS_DB)).clip(0) / _HISS_DB_A_COST
+
+
+def likeliest(
+    probabilities: np.ndarray, blur: int = _BLUR, power: float = 0.5
+) -> tuple[int, float]:
     """The middle of the likeliest stretch, which is steadier than the peak, and its probability."""
-    tempered = np.sqrt(probabilities)  # the network is surer than it should be
-    best = int(np.convolve(tempered, np.hanning(2 * _BLUR + 1))[_BLUR:-_BLUR].argmax())
+    tempered = probabilities**power  # the network is surer than it should be
+    best = int(np.convolve(tempered, np.hanning(2 * blur + 1))[blur:-blur].argmax())
     return best, float(probabilities[max(best - _NEAR, 0) : best + _NEAR + 1].sum())

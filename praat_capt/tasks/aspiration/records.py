@@ -1,11 +1,13 @@
 """Measured stops."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
+from praat_capt.tasks.aspiration.convention import MarkedLandmark
 from praat_capt.tasks.table import NO_COLUMN
 
 
@@ -41,16 +43,16 @@ class Stop:
     lead_ms: float | None = None
     """How long before the burst the voice starts, in a prevoiced stop."""
     lag_ms: float | None = None
-    """From the burst to the vowel's first cycle, in a prevoiced stop too."""
+    """From the burst to the vowel, in a prevoiced stop too, where it takes in a breathy release."""
     interval: Interval = field(kw_only=True, metadata=NO_COLUMN)
     """What the tier shows."""
+    vowel_onset: float | None = field(default=None, compare=False, metadata=NO_COLUMN)
+    """The first periodic cycle after the burst."""
+    marked_landmarks: Mapping[str, MarkedLandmark] = field(
+        default_factory=dict, compare=False, repr=False, metadata=NO_COLUMN
+    )
+    """Kept with the features, where the user gave the times."""
     features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
-
-    @property
-    def vowel_onset(self) -> float | None:
-        return (
-            None if self.burst is None or self.lag_ms is None else self.burst + self.lag_ms / 1000
-        )
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,20 @@
 """Measure and classify one speaker's stops."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from praat_capt.acoustics.bursts import ONSET_S, voice_quality, voiced_share
+from praat_capt.acoustics.bursts import ONSET_S, voice_quality
+from praat_capt.acoustics.voice_bar import voiced_share
+from praat_capt.errors import Problem
 from praat_capt.inference.models import Model, load_model
 from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.tasks.aspiration.convention import MarkedLandmark, convention_of, cues_of
 from praat_capt.tasks.aspiration.features import FEATURE_SETS, RELEASE, release_features
 from praat_capt.tasks.aspiration.records import Stop, StopResult
 from praat_capt.tasks.aspiration.timing import StopTiming, time_stops
@@ -34,20 +37,29 @@ _MEASURES = (
 
 def check(settings: Settings) -> None:
     """Refuse a bad aspiration model before any recording is read."""
-    _classifier(settings)
+    convention_of(_classifier(settings).card)
+
+
+def timings(
+    recording: Recording, transcription: Transcription, settings: Settings
+) -> Iterator[tuple[int, StopTiming | Problem]]:
+    """Each stop's index among the phones and its timing, in the aspiration model's convention."""
+    network, convention = load_model("vot", "capt"), convention_of(_classifier(settings).card)
+    return time_stops(recording, transcription, network, settings.language, convention)
 
 
 def measure(recording: Recording, transcription: Transcription, settings: Settings) -> StopResult:
     """Every stop's record, in time order. Their tier intervals never overlap."""
-    network, classifier = load_model("vot", "capt"), _classifier(settings)
+    classifier = _classifier(settings)
     stops, phones, releases, only_marked, problems = [], [], [], [], []
-    for index, timing in time_stops(recording, transcription, network, settings.language):
+    for index, timing in timings(recording, transcription, settings):
         phone, stop = transcription.phones[index], _unmeasured(transcription, index, settings)
         if isinstance(timing, StopTiming):
-            stops.append(_measured(stop, recording, timing, phone.mark))
+            stop = _measured(stop, recording, timing, phone.mark)
+            stops.append(_with_marked_landmarks(stop, timing) if settings.keep_features else stop)
             phones.append(phone)
             span_ms = timing.span.duration * 1000
-            releases.append(release_features(timing.frames, timing.landmarks, span_ms))
+            releases.append(release_features(timing.frames, timing.heard, span_ms))
         elif phone.mark:
             only_marked.append(_marked(stop, phone.mark))
         else:
@@ -135,6 +147,24 @@ def _with_vot(stop: Stop) -> Stop:
     return replace(stop, vot_ms=vot_ms, lag_ms=vot_ms)
 
 
+def _with_marked_landmarks(stop: Stop, timing: StopTiming) -> Stop:
+    """What `train` learns a lab's boundaries from: voicing only where the signs agree."""
+    heard = timing.heard
+    if not stop.edited or stop.burst is None or stop.voicing is None or heard.burst is None:
+        return stop
+    times = {"burst": stop.burst}
+    if (heard.lead is not None) == bool(stop.lead_ms):
+        times["lead" if stop.lead_ms else "vowel"] = stop.voicing
+    marked = {
+        name: MarkedLandmark(
+            cues_of(timing.frames, heard, name), (time - timing.origin) * 1000 - at
+        )
+        for name, time in times.items()
+        if (at := getattr(heard, name)) is not None
+    }
+    return replace(stop, marked_landmarks=marked)
+
+
 def _rounded(stop: Stop) -> Stop:
     values = {name: getattr(stop, name) for name in _MEASURES}
     return replace(stop, **{name: value and round(value, 3) for name, value in values.items()})
@@ -154,9 +184,10 @@ def _with_surroundings(stop: Stop, recording: Recording, timing: StopTiming) -> 
         )
     vowel, pulse = map(timing.seconds, (timing.landmarks.vowel, timing.landmarks.pulse))
     if not stop.lead_ms:
-        pulse = pulse if stop.voicing == vowel else stop.voicing
-    elif vowel is not None and stop.burst is not None:
-        stop = replace(stop, lag_ms=max(vowel - stop.burst, 0) * 1000)
+        vowel, pulse = stop.voicing, pulse if stop.voicing == vowel else stop.voicing
+    elif (lag_end := timing.seconds(timing.lag_end)) is not None and stop.burst is not None:
+        stop = replace(stop, lag_ms=max(lag_end - stop.burst, 0) * 1000)
+    stop = replace(stop, vowel_onset=vowel)
     if pulse is None:
         return stop
     f0, h1_h2 = voice_quality(recording.samples(pulse, pulse + ONSET_S))

@@ -8,13 +8,16 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from praat_capt.acoustics.burst_frames import BurstFrames, burst_frames
-from praat_capt.acoustics.bursts import closure_start, release_end, voiced_share
+from praat_capt.acoustics.bursts import closure_start, release_end
+from praat_capt.acoustics.voice_bar import breath_end
 from praat_capt.errors import Problem
 from praat_capt.inference.models import Model
 from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.languages import Language
 from praat_capt.phones import parse
 from praat_capt.recording import Recording
+from praat_capt.tasks.aspiration import leads
+from praat_capt.tasks.aspiration.convention import Convention, marked_as
 from praat_capt.tasks.aspiration.decoding import STRIDE, BurstSearch, Landmarks, find_landmarks
 from praat_capt.transcription import Phone, Transcription
 
@@ -29,7 +32,6 @@ _SLACK_S = 0.03
 _CONTEXT_MS = 24
 _SHORTEST_RELEASE_MS = 5
 _LONGEST_CLOSURE_MS = 200
-_FULLY_VOICED = 0.9
 _FRICATIVES = frozenset(("F", "V", "TH", "DH", "S", "Z", "SH", "ZH", "CH", "JH"))
 
 
@@ -39,11 +41,16 @@ class StopTiming:
 
     origin: float
     frames: BurstFrames
+    heard: Landmarks
+    """What the classifiers read."""
     landmarks: Landmarks
+    """The same, in the lab's convention if there is one."""
     span: Interval
     """The VOT, or else the release, or else the whole stop."""
     closed: int | None = None
     """When the closure starts."""
+    lag_end: int | None = None
+    """The vowel's first cycle, or the end of a breathy voiced release."""
 
     def seconds(self, frame: int | None) -> float | None:
         return None if frame is None else _seconds(self.origin, frame)
@@ -58,10 +65,16 @@ class _Place:
     """No landmark lies outside this."""
     after_stop: bool
     before_obstruent: bool
+    before_vowel: bool
+    """Or before a sound that the grid does not mark."""
 
 
 def time_stops(
-    recording: Recording, transcription: Transcription, model: Model, language: Language
+    recording: Recording,
+    transcription: Transcription,
+    model: Model,
+    language: Language,
+    convention: Convention | None = None,
 ) -> Iterator[tuple[int, StopTiming | Problem]]:
     """Each stop's index among the phones, and its timing, last stop first.
 
@@ -79,7 +92,7 @@ def time_stops(
         if reason := _obstacle(recording, place):
             yield index, Problem(phone.start, phone.end, f'the stop "{phone.label}" {reason}')
         else:
-            timing = _time(recording, place, model, language)
+            timing = _time(recording, place, model, language, convention)
             taken = taken or timing.span
             yield index, timing
         latest = min(latest, taken.start) if taken else latest
@@ -97,8 +110,10 @@ def _place(transcription: Transcription, index: int, free: Interval) -> _Place:
     start = max(free.start, phone.start - 1.5 * _SLACK_S) if phone.before else free.start
     # In a full grid, a stop with nothing after it ends the speech: what follows later is not its.
     end, obstruent = phone.end + 3 * _SLACK_S if phone.before else free.end, False
+    before_vowel = not phone.before
     if index + 1 < len(phones):
         following = phones[index + 1]
+        before_vowel = following.kind == "vowel" if phone.after else before_vowel
         if following.start - phone.end > 2 * _SLACK_S:
             end = min(end, following.start)
         elif obstruent := _is_obstruent(following, transcription.phone_set):
@@ -106,9 +121,8 @@ def _place(transcription: Transcription, index: int, free: Interval) -> _Place:
         else:
             end = max(following.end, phone.end + 2 * _SLACK_S) + _SLACK_S
     after_stop = bool(phone.before) and index > 0 and phones[index - 1].kind == "stop"
-    return _Place(
-        phone, Interval(start, min(end, free.end)), after_stop, obstruent and bool(phone.after)
-    )
+    room = Interval(start, min(end, free.end))
+    return _Place(phone, room, after_stop, obstruent and bool(phone.after), before_vowel)
 
 
 def _is_obstruent(phone: Phone, phone_set: str) -> bool:
@@ -131,7 +145,13 @@ def _obstacle(recording: Recording, place: _Place) -> str | None:
     return None
 
 
-def _time(recording: Recording, place: _Place, model: Model, language: Language) -> StopTiming:
+def _time(
+    recording: Recording,
+    place: _Place,
+    model: Model,
+    language: Language,
+    convention: Convention | None,
+) -> StopTiming:
     phone, room = place.phone, place.room
     # On a fixed grid and in big steps, so that moving a boundary seldom changes the frames.
     first = math.floor((phone.start - _BEFORE_S - recording.start) * 1000 / STRIDE) * STRIDE
@@ -145,23 +165,32 @@ def _time(recording: Recording, place: _Place, model: Model, language: Language)
         max(math.ceil((room.start - origin - TOLERANCE_S) * 1000), _CONTEXT_MS),
         min(math.floor((room.end - origin + TOLERANCE_S) * 1000), last - first - _CONTEXT_MS),
     )
-    found = find_landmarks(model, frames, search)
-    if found.burst is None:
+    found = heard = find_landmarks(model, frames, search)
+    if heard.burst is None and place.before_vowel and not language.voices_closures_passively:
+        found = leads.softly_released(frames, search)
+    closed = None
+    if found.burst is not None:
+        if place.before_obstruent:
+            found = replace(found, vowel=None, pulse=None)
+        if not phone.before:
+            found = leads.with_bar(found, frames, search, -first)
+        closed = None if place.after_stop else _closure(frames, phone, search, found)
+        if not language.voices_closures_passively:
+            found = leads.with_voiced_closure(found, frames, search, closed)
+    if found.burst is None or (heard.burst is None and found.lead is None):
         whole = Interval(max(phone.start, room.start), min(phone.end, room.end))
-        return StopTiming(origin, frames, found, whole)
-    burst = found.burst
-    if place.before_obstruent:
-        found = replace(found, vowel=None, pulse=None)
-    closed = None if place.after_stop else _closure(frames, phone, search, burst)
-    if closed is not None and found.lead is not None and found.lead < closed:
-        closed = None  # what faded was the prevoicing itself
-    may_lead = found.lead is None and not language.voices_closures_passively
-    if may_lead and closed is not None and closed >= search.earliest:
-        share = voiced_share(frames, closed, burst) or 0
-        found = replace(found, lead=closed, prevoiced=share) if share >= _FULLY_VOICED else found
-    start, end = (_seconds(origin, frame) for frame in span_of(frames, found, search))
+        return StopTiming(origin, frames, heard, heard, whole)
+    marked = marked_as(convention, frames, found, search) if convention else found
+    start, end = (_seconds(origin, frame) for frame in span_of(frames, marked, search))
     span = Interval(max(start, room.start), min(end, room.end))
-    return StopTiming(origin, frames, found, span, closed)
+    lag_end = _lag_end(frames, marked, search) if place.before_vowel else marked.vowel
+    return StopTiming(origin, frames, found, marked, span, closed, lag_end)
+
+
+def _lag_end(frames: BurstFrames, found: Landmarks, search: BurstSearch) -> int | None:
+    if found.lead is None or found.vowel is None:
+        return found.vowel
+    return breath_end(frames, found.vowel, search.latest)
 
 
 def span_of(frames: BurstFrames, found: Landmarks, search: BurstSearch) -> tuple[int, int]:
@@ -173,11 +202,18 @@ def span_of(frames: BurstFrames, found: Landmarks, search: BurstSearch) -> tuple
     return found.burst, found.vowel or release_end(frames, found.burst, limit)
 
 
-def _closure(frames: BurstFrames, phone: Phone, search: BurstSearch, burst: int) -> int | None:
+def _closure(
+    frames: BurstFrames, phone: Phone, search: BurstSearch, found: Landmarks
+) -> int | None:
     """A long gap is a closure only if the grid says that no pause comes before the stop."""
+    burst = found.burst
+    assert burst is not None
     if phone.before:
-        return closure_start(frames, min(round(search.start) - 60, burst - 100), burst, -45)
-    return closure_start(frames, burst - _LONGEST_CLOSURE_MS, burst, -20)
+        closed = closure_start(frames, min(round(search.start) - 60, burst - 100), burst, -45)
+    else:
+        closed = closure_start(frames, burst - _LONGEST_CLOSURE_MS, burst, -20)
+    # What faded may have been the prevoicing itself.
+    return None if closed and found.lead is not None and found.lead < closed else closed
 
 
 def _seconds(origin: float, frame: int) -> float:

@@ -1,0 +1,84 @@
+"""Voicing in a stop's closure and after a voiced release. Times are frames: milliseconds."""
+
+import numpy as np
+
+from praat_capt.acoustics.burst_frames import BurstFrames, decibels, moving_mean
+
+_AHEAD = 15
+"""Periodicity looks about this far ahead."""
+_PERIODIC = 0.7
+_FAINTEST_DB = -36
+_LOUDEST_PAUSE_DB = -25
+_ABOVE_PAUSE_DB = 9
+_LOUDEST_FORMANTS_DB = -18
+_SHORTEST_BAR = 20
+_LONGEST_GAP = 150
+_LEAST_SHARE = 0.3
+_CLOSED_DB = 20
+_SHORTEST_BREATH = 25
+_LONGEST_BREATH = 160
+_MODAL_DB = 5
+_BREATH_DB = 8
+
+
+def bar_start(frames: BurstFrames, pause: slice, burst: int) -> int | None:
+    """When a voice bar rises out of a pause, however soon before the burst it dies."""
+    level, closure = _level(frames), slice(pause.stop, max(burst - _AHEAD // 2, 0))
+    if pause.start >= pause.stop or closure.start >= closure.stop:
+        return None
+    if decibels(frames.power(420, 8000)[pause].mean()) > _LOUDEST_PAUSE_DB:
+        return None
+    quiet = np.median(level[pause])
+    audible = level[closure] > max(quiet + _ABOVE_PAUSE_DB, _FAINTEST_DB)
+    periodic = moving_mean(frames.periodicity, 9)[closure] > _PERIODIC + 0.1
+    bar = closure.start + np.flatnonzero(audible & periodic)
+    if len(bar) < _SHORTEST_BAR or burst - bar[-1] > _LONGEST_GAP:
+        return None
+    if len(bar) < _LEAST_SHARE * (burst - bar[0]):
+        return None
+    formants = moving_mean(frames.power(600, 3100), 9)[bar[0] : bar[-1]]
+    if decibels(formants.max()) > _LOUDEST_FORMANTS_DB:  # a vowel
+        return None
+    faint = max(quiet + _ABOVE_PAUSE_DB / 2, np.median(level[bar]) - 20)
+    before = np.flatnonzero(level[pause.start : bar[0]] <= faint)
+    return pause.start + int(before[-1]) + 2 if len(before) else None
+
+
+def voiced_share(frames: BurstFrames, start: int, burst: int) -> float | None:
+    """How much of a closure has a voice bar."""
+    closure = slice(start, burst - _AHEAD)
+    if closure.stop <= closure.start:
+        return None
+    return float(
+        np.mean((_level(frames) > -28)[closure] & (frames.periodicity[closure] > _PERIODIC))
+    )
+
+
+def soft_release(frames: BurstFrames, closure: slice, latest: int) -> int | None:
+    """Where the formants return after a closure, unless it is as shallow as an approximant's."""
+    level = decibels(moving_mean(frames.power(600, 8000), 9))[:latest]
+    if closure.start >= closure.stop:
+        return None
+    deepest = closure.start + int(level[closure].argmin())
+    rising = level[deepest : closure.stop + 40] - level[deepest]
+    if rising.max() < _CLOSED_DB:
+        return None
+    return deepest + int(np.argmax(rising > rising.max() / 2))
+
+
+def breath_end(frames: BurstFrames, vowel: int, latest: int) -> int:
+    """A breathy release has weak formants, and ends when they come near the vowel's."""
+    after = slice(vowel, max(min(vowel + _LONGEST_BREATH, latest), vowel + 1))
+    formants = decibels(moving_mean(frames.power(420, 3100), 11))[after]
+    # The next syllable may well be louder.
+    settled = formants[_SHORTEST_BREATH:]
+    fallen = np.flatnonzero(settled < np.maximum.accumulate(settled) - _BREATH_DB)
+    formants = formants[: _SHORTEST_BREATH + fallen[0]] if len(fallen) else formants
+    weakness = formants.max() - formants
+    end = int(np.argmax(weakness < _MODAL_DB))
+    is_breathy = end >= _SHORTEST_BREATH and np.median(weakness[:end]) > _BREATH_DB
+    return vowel + end if is_breathy else vowel
+
+
+def _level(frames: BurstFrames) -> np.ndarray:
+    return decibels(moving_mean(frames.power(0, 420), 9))
