@@ -14,6 +14,7 @@ from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.research.evaluation.metrics import bootstrap
 from praat_capt.settings import Settings
+from praat_capt.tasks.vowels import Vowel
 from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.corpora.speech import transcription
@@ -48,14 +49,31 @@ CONDITIONS: dict[str, Callable[[parselmouth.Sound], parselmouth.Sound]] = {
 }
 
 
-def ours(tokens: Sequence[Token], pooled: bool) -> np.ndarray:
-    """(tokens, 20 / 50 / 80%, F1 to F3), with each talker or else each file as one speaker."""
+def measured(tokens: Sequence[Token], pooled: bool) -> list[Vowel]:
+    """With each talker or else each file as one speaker."""
     found = []
     for _, own in itertools.groupby(tokens, lambda t: t[0].speaker if pooled else t[0].name):
         takes = [Take(Recording.open(sound), transcription(item)) for item, sound in own]
         found += [take.results["vowel"].vowels[0] for take in measure_takes(takes, _SETTINGS)]
+    return found
+
+
+def ours(found: Sequence[Vowel]) -> np.ndarray:
+    """(tokens, 20 / 50 / 80%, F1 to F3)"""
     names = [[f"f{n}_{percent}" for n in (1, 2, 3)] for percent in HILLENBRAND_PERCENTS]
     return np.array([[[getattr(v, name) for name in row] for row in names] for v in found], float)
+
+
+def calibration(found: Sequence[Vowel], is_right: np.ndarray) -> str:
+    """The mean `formant_confidence` beside the share that is right, in all and by confidence."""
+    said = np.array([vowel.formant_confidence for vowel in found], float)
+    groups = {"all": said >= 0, "under .9": said < 0.9, "over": said >= 0.9}
+    parts = [
+        f"{name} {said[rows].mean():.1%} / {is_right[rows].mean():.1%} ({rows.sum()})"
+        for name, rows in groups.items()
+        if rows.any()
+    ]
+    return f"confidence / right: {', '.join(parts)}; {np.isnan(said).sum()} without"
 
 
 def praat(tokens: Sequence[Token], setting: Callable[[str], tuple[float, float]]) -> np.ndarray:
@@ -69,9 +87,9 @@ def praat(tokens: Sequence[Token], setting: Callable[[str], tuple[float, float]]
     return np.array(found)
 
 
-def methods(tokens: Sequence[Token]) -> Iterator[tuple[str, np.ndarray]]:
-    yield "praat-capt, each file alone", ours(tokens, pooled=False)
-    yield "praat-capt, pooled by talker", ours(tokens, pooled=True)
+def methods(tokens: Sequence[Token], alone: Sequence[Vowel]) -> Iterator[tuple[str, np.ndarray]]:
+    yield "praat-capt, each file alone", ours(alone)
+    yield "praat-capt, pooled by talker", ours(measured(tokens, pooled=True))
     if tokens[0][1].sampling_frequency == 8000:
         yield "Praat, 4 formants to 4000 Hz", praat(tokens, lambda _: (4, 4000))
     else:
@@ -105,7 +123,12 @@ def main(prepared: Path, split: str, write_card: bool) -> None:
     middles = []
     for condition, degrade in CONDITIONS.items():
         tokens = [(item, degrade(parselmouth.Sound(item.audio))) for item in items]
-        for method, hz in methods(tokens):
+        alone = measured(tokens, pooled=False)
+        errors = np.abs(ours(alone)[:, 1, :2] / truth[:, 1, :2] - 1)
+        known = ~np.isnan(truth[:, 1, :2]).any(axis=1)
+        is_right = (errors <= GROSS_ERROR).all(axis=1)[known]
+        print(f"{condition}, {calibration(list(itertools.compress(alone, known)), is_right)}")
+        for method, hz in methods(tokens, alone):
             middles.append(score(hz[:, 1], truth[:, 1], talkers))
             flanks = [array[:, ::2].reshape(-1, 3) for array in (hz, truth)]
             print(f"{method}, {condition}\n  at 50%: {middles[-1]}")

@@ -1,5 +1,6 @@
-"""Fundamental frequency, by Praat's autocorrelation method."""
+"""Fundamental frequency, by Praat's autocorrelation method on a sound without its formants."""
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import parselmouth
 import soxr
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from praat_capt.acoustics import SAMPLING_RATE
@@ -18,6 +20,11 @@ CEILING_HZ = 600.0
 _ANALYSIS_RATE = 4_000  # keeps three harmonics of the highest voice, at a fraction of the cost
 _BLOCK_ROWS = 1_000
 _MARGIN_S = 0.2  # lets Praat's path settle before the rows that are kept
+_FRAME = 256
+_ENVELOPE_SD_HZ = 80
+_ENVELOPE_FLOOR = 3e-3  # so that a band which is missing, as by telephone, is not filled with noise
+_NOISE_PERCENTILE, _ABOVE_NOISE = 20, 100  # nor is hum raised until it passes for the fundamental
+_ROLL_OFF_HZ = 300
 
 
 @dataclass(frozen=True)
@@ -40,29 +47,61 @@ class PitchTrack:
 
 
 def track_pitch(
-    samples: Callable[[float, float], np.ndarray], start: float, end: float
+    samples: Callable[[float, float], np.ndarray],
+    start: float,
+    end: float,
+    ceiling_hz: float = CEILING_HZ,
 ) -> PitchTrack:
     """Track a recording block by block. `samples` gives any stretch of it at 16 kHz."""
     hz = np.empty(math.ceil((end - start) / STEP_S) + 1)
     for first in range(0, len(hz), _BLOCK_ROWS):
         block = hz[first : first + _BLOCK_ROWS]
-        block[:] = _track_block(samples, start + first * STEP_S, len(block))
+        block[:] = _track_block(samples, start + first * STEP_S, len(block), ceiling_hz)
     hz[hz == 0] = np.nan
     return PitchTrack(start, hz)
 
 
 def _track_block(
-    samples: Callable[[float, float], np.ndarray], start: float, rows: int
+    samples: Callable[[float, float], np.ndarray], start: float, rows: int, ceiling_hz: float
 ) -> np.ndarray:
     # Praat centres its frames in the sound, so equal margins put them on the rows.
     margin_s = _MARGIN_S + 1.5 / FLOOR_HZ + STEP_S / 4
     wide = samples(start - margin_s, start + (rows - 1) * STEP_S + margin_s)
     narrow = soxr.resample(wide, SAMPLING_RATE, _ANALYSIS_RATE, "LQ")
-    pitch = parselmouth.Sound(narrow.astype(float), _ANALYSIS_RATE).to_pitch_ac(
+    pitch = parselmouth.Sound(_flattened(narrow.astype(float)), _ANALYSIS_RATE).to_pitch_ac(
         time_step=STEP_S,
         pitch_floor=FLOOR_HZ,
         max_number_of_candidates=4,
-        pitch_ceiling=CEILING_HZ,
+        voicing_threshold=0.37,  # makes up for the octave cost, which keeps creak from halving it
+        octave_cost=0.05,
+        pitch_ceiling=ceiling_hz,
     )
     skipped = (pitch.n_frames - rows) // 2
     return pitch.selected_array["frequency"][skipped : skipped + rows]
+
+
+def _flattened(sound: np.ndarray) -> np.ndarray:
+    """With each frame's envelope replaced by a voice's own slope, at the same loudness.
+
+    A harmonic that lies on F1 can be so strong that it passes for the fundamental.
+    """
+    hop, window = _FRAME // 2, np.sin(np.pi * (np.arange(_FRAME) + 0.5) / _FRAME)
+    padded = np.pad(sound, (hop, _FRAME + -len(sound) % hop))
+    spectra = np.fft.rfft(sliding_window_view(padded, _FRAME)[::hop] * window)
+    power = spectra.real**2 + spectra.imag**2 + 1e-20
+    smoothing, slope = _filters()
+    envelope = power @ smoothing
+    if (is_live := power.sum(axis=1) > 1e-12).any():
+        envelope += _ABOVE_NOISE * np.percentile(envelope[is_live], _NOISE_PERCENTILE, axis=0)
+    gain = slope / np.sqrt(envelope / envelope.max(axis=1, keepdims=True) + _ENVELOPE_FLOOR)
+    gain *= np.sqrt(power.sum(axis=1) / (power * gain**2).sum(axis=1))[:, None]
+    frames = np.fft.irfft(spectra * gain) * window
+    return (frames[1:, :hop] + frames[:-1, hop:]).ravel()[: len(sound)]
+
+
+@functools.cache
+def _filters() -> tuple[np.ndarray, np.ndarray]:
+    hz = np.fft.rfftfreq(_FRAME, 1 / _ANALYSIS_RATE)
+    smoothing = np.exp(-0.5 * ((hz[:, None] - hz) / _ENVELOPE_SD_HZ) ** 2)
+    above_rumble = np.sqrt(1 - 1 / (1 + (hz / 60) ** 8))
+    return smoothing / smoothing.sum(axis=0), above_rumble / (1 + (hz / _ROLL_OFF_HZ) ** 2)

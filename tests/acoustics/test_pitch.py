@@ -38,3 +38,18 @@ def test_the_nearest_frame_decides_on_voicing():
     track = PitchTrack(1.0, np.array([100, 110, np.nan]))
     np.testing.assert_allclose(track.at([1.01, 1.025, 1.035]), [105, 110, np.nan])
     assert track.at([]).shape == (0,)
+
+
+def test_a_falling_voice_whose_second_harmonic_lies_on_f1_is_not_doubled():
+    hz = np.linspace(340, 200, round(0.14 * RATE))
+    phase = 2 * np.pi * np.cumsum(hz) / RATE
+    voice = sum(np.sin(n * phase) / (1 + ((n * hz - 550) / 70) ** 2) for n in range(1, 8))
+    sound = parselmouth.Sound(np.pad(voice / 3, RATE // 10), RATE)
+    assert Recording.open(sound).pitch.at([0.17]) == pytest.approx([270], rel=0.05)
+
+
+def test_hum_under_a_high_voice_does_not_halve_it():
+    time = np.arange(2 * RATE) / RATE
+    voice = sum(np.sin(2 * np.pi * 250 * n * time) for n in (1, 2, 3)) * (abs(time - 1) < 0.4)
+    sound = parselmouth.Sound(voice / 4 + 0.015 * np.sin(2 * np.pi * 120 * time), RATE)
+    assert Recording.open(sound).pitch.at([0.8, 1.2]) == pytest.approx([250, 250], rel=0.02)

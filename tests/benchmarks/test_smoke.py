@@ -7,9 +7,12 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
+
+from praat_capt.textgrid import Grid, write_grid
 
 
 def test_every_benchmark_has_a_smoke_test():
@@ -39,6 +42,18 @@ def test_formants(benchmark_prints, prepared):
     assert printed.figure("The median: gross") == 100
     assert printed.figure("each file alone, as recorded\n  at 50%: gross") < 20
     assert printed.figure("pooled by talker, telephone\n  at 50%: gross") < 20
+
+
+def test_running_formants(benchmark_prints, speech, tmp_path):
+    grid = Grid(0, speech.sound.xmax)
+    phones = [replace(phone, label=phone.label.lower().strip("012")) for phone in speech.phones]
+    path = speech.save(tmp_path / "mabc0", companion=None)
+    write_grid(grid.appended(grid.new_tier("phone", phones)), path.with_suffix(".TextGrid"))
+    track = speech.sound.to_formant_burg(0.005, 5, 5000)
+    rows = (f"{t},0,{track.get_value_at_time(2, t)}" for t in track.xs())
+    path.with_suffix(".csv").write_text("\n".join(["sec,F1,F2", *rows]))
+    printed = benchmark_prints("running_formants", tmp_path)
+    assert printed.figure("  praat-capt:") < 20 < printed.figure("Median:")
 
 
 def test_stops(benchmark_prints, prepared, marked):

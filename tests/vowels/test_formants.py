@@ -14,6 +14,7 @@ from praat_capt.settings import Settings
 from praat_capt.tasks import vowels
 from praat_capt.tasks.vowels import formant_choice
 from praat_capt.tasks.vowels.analysis import analyse_vowel
+from praat_capt.tasks.vowels.formant_guide import GRID_HZ, FormantOdds
 from praat_capt.transcription import Phone, Transcription
 
 ONE_VOWEL = Transcription((Phone(0.05, 0.25, "a", "a", "vowel"),))
@@ -155,3 +156,13 @@ def test_every_token_is_measured_or_explained(annotate):
             skipped = [v.start for v in result.vowels if v.f1_50 is None]
             assert skipped == [problem.start for problem in result.problems]
             assert {0.02, 1.2} <= set(skipped)
+
+
+def test_what_is_heard_decides_between_a_merged_f2_and_f3(speech):
+    vowels = {phone.target: phone for phone in speech.transcription.phones}
+    times = np.array([vowels["IY"].middle, vowels["UW"].end - 0.01])
+    torn = np.zeros((2, 4, len(GRID_HZ)))
+    torn[:, 1, np.searchsorted(GRID_HZ, [900, 2400])] = [[0.99, 0.01], [0.01, 0.99]]
+    heard = FormantOdds(torn).hearing(speech.recording.frames, times).probabilities[:, 1]
+    assert GRID_HZ[heard.argmax(axis=1)] == pytest.approx([2400, 900], rel=0.03)
+    assert heard.sum(axis=1) == pytest.approx([1, 1])

@@ -2,13 +2,14 @@ import pickle
 from dataclasses import replace
 
 import numpy as np
+import parselmouth
 import pytest
 
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.tasks.vowels.records import VowelResult
-from praat_capt.transcription import Transcription
+from praat_capt.transcription import Phone, Transcription
 
 
 def test_a_speakers_recordings_are_normalised_together(speech, tmp_path):
@@ -40,3 +41,15 @@ def test_a_vowel_too_short_to_measure_has_a_row_a_label_and_a_problem(annotate, 
 
 def test_no_vowels(annotate, speech):
     assert annotate(speech.sound, Transcription(()), language="en") == VowelResult((), (), ())
+
+
+def test_a_pitch_far_above_the_speakers_range_is_measured_again(klatt):
+    time = np.arange(4800) / 16_000
+    whistled = np.sin(2 * np.pi * 440 * time) + 0.002 * np.sin(2 * np.pi * 110 * time)
+    sounds = [*[klatt((500, 1500, 2500))] * 5, parselmouth.Sound(whistled / 2, 16_000)]
+    said = Transcription((Phone(0.05, 0.25, "a", "a", "vowel"),))
+    takes = [Take(Recording.open(sound), said) for sound in sounds]
+    settings = Settings.of(only="vowel", language="und")
+    alone, pooled = (measure_takes(own, settings)[-1] for own in (takes[-1:], takes))
+    assert alone.results["vowel"].vowels[0].f0 == pytest.approx(440, rel=0.01)
+    assert pooled.results["vowel"].vowels[0].f0 < 275

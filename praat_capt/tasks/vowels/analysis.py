@@ -14,7 +14,7 @@ from praat_capt.tasks.vowels import columns
 from praat_capt.tasks.vowels.formant_choice import BurgChoice
 from praat_capt.tasks.vowels.records import TrackPoint, Vowel
 
-SHORTEST_S = 0.02
+SHORTEST_S = 0.015
 """In a shorter vowel, Praat's 25 ms window holds too much of the neighbours."""
 
 _TRACK_STEP_S = 0.005

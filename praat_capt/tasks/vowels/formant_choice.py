@@ -59,7 +59,10 @@ def assess(
     for first in range(0, len(vowels), _BATCH):
         times = np.array([times_in(v, (50, 20, 80)) for v in vowels[first : first + _BATCH]])
         spectra = spectra_at(recording.samples, times)
-        _assess(spectra, settings, possible, assessments[first : first + _BATCH])
+        odds = FormantOdds.on(spectra).hearing(recording.frames, times)
+        _assess(
+            spectra, odds.probabilities, settings, possible, assessments[first : first + _BATCH]
+        )
     return assessments
 
 
@@ -86,10 +89,13 @@ def _settings(ceiling_hz: float | None) -> tuple[BurgSetting, ...]:
 
 
 def _assess(
-    spectra: np.ndarray, settings: tuple[BurgSetting, ...], possible: np.ndarray, into: np.ndarray
+    spectra: np.ndarray,
+    opinions: np.ndarray,
+    settings: tuple[BurgSetting, ...],
+    possible: np.ndarray,
+    into: np.ndarray,
 ) -> None:
     """Try every setting at the midpoint, and the best few at 20 and 80% as well."""
-    opinions = FormantOdds.on(spectra).probabilities
     middle, flanks = FormantOdds(opinions[:, 0]), FormantOdds(opinions[:, 1:])
     hz = preview(spectra[:, 0], settings, possible)
     into["middle"] = np.where(possible, middle.expected_error(hz) @ FORMANT_WEIGHTS, np.inf)

@@ -1,6 +1,6 @@
-"""A small model's opinion of where the formants lie, from the sound alone.
+"""Two small models' opinion of where the formants lie, from the sound alone.
 
-It only judges analyses. No value of its own reaches a table.
+They only judge analyses. No value of their own reaches a table.
 """
 
 import functools
@@ -9,7 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from praat_capt.acoustics.formants import FORMANTS
+from praat_capt.inference.frames import EMBEDDING_STEP_S, Frames
 from praat_capt.inference.models import load_model
+from praat_capt.inference.segments import at_points
 
 _KNEE_HZ = 700
 _GRID_STEP = 0.0127
@@ -18,6 +20,17 @@ GRID_HZ = _KNEE_HZ * np.expm1(_GRID_STEP * np.arange(1, 193))
 
 GROSS_ERROR = 0.2
 _WORST_ERROR = 0.4  # beyond this, one wrong pole is as bad as another
+_HEARD_S = 0.06
+_HEARD_SD = 0.2
+"""In log Hz. Three times the usual error, so that it only tells a front vowel from a back one."""
+_MISHEARD = 1e-3
+
+
+def heard_around(frames: Frames, times: np.ndarray) -> np.ndarray:
+    """(times, features): what the `backness` model reads."""
+    middles = times.ravel() - frames.start
+    spans = middles - _HEARD_S, middles + _HEARD_S
+    return at_points(frames.vowel_embeddings, *spans, EMBEDDING_STEP_S).reshape(len(middles), -1)
 
 
 def grid_position(hz: np.ndarray) -> np.ndarray:
@@ -36,6 +49,18 @@ class FormantOdds:
         rows = spectra.reshape(-1, spectra.shape[-1])
         (logs,) = load_model("formant", "capt").run(spectra=rows)
         return cls(np.exp(logs[..., :-1]).reshape(*spectra.shape[:-1], FORMANTS, -1))
+
+    def hearing(self, frames: Frames, times: np.ndarray) -> "FormantOdds":
+        """With F2 drawn to where the encoder hears it.
+
+        One spectrum cannot tell merged F1 and F2 from a front vowel's F1, nor a nasal pole from F2.
+        """
+        (log_hz,) = load_model("backness", "capt").run(features=heard_around(frames, times))
+        apart = (np.log(GRID_HZ) - log_hz.reshape(*times.shape, 1)) / _HEARD_SD
+        probabilities = self.probabilities.copy()
+        f2 = probabilities[..., 1, :] * (np.exp(-(apart**2) / 2) + _MISHEARD) + 1e-30
+        probabilities[..., 1, :] = f2 * (self.in_band[..., 1] / f2.sum(axis=-1))[..., None]
+        return FormantOdds(probabilities)
 
     @property
     def in_band(self) -> np.ndarray:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from praat_capt.acoustics.pitch import CEILING_HZ, track_pitch
 from praat_capt.errors import Problem
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
@@ -17,7 +18,12 @@ from praat_capt.tasks.vowels.formant_choice import BurgChoice
 from praat_capt.tasks.vowels.records import Vowel, VowelResult
 from praat_capt.transcription import Phone, Transcription
 
+_ABOVE_UPPER_QUARTILE = 2.5
+"""A pitch ceiling with room for expressive speech, as a multiple of its upper quartile."""
+
 _Item = TypeVar("_Item")
+_Plan = tuple[list[BurgChoice], float]
+"""Each vowel's Burg settings, and the speaker's pitch ceiling."""
 
 
 @dataclass(frozen=True)
@@ -42,7 +48,6 @@ def measure(
     f0 = columns.values(recording.pitch.at([token.middle for token in tokens]).round(1))
     vowels = [_record(token, transcription, hz) for token, hz in zip(tokens, f0, strict=True)]
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
-    # Last, since the plugin has the encoder's frames under way on another core.
     classifier = hearing.classifier(settings)
     if tokens and classifier and (features := hearing.FEATURE_SETS.get(classifier.features)):
         examples = features(recording, transcription, tokens, classifier.card_settings)
@@ -50,24 +55,26 @@ def measure(
     return MeasuredVowels(tuple(vowels), assessments, transcription.phone_set)
 
 
-def choose(measurements: Sequence[MeasuredVowels], settings: Settings) -> list[list[BurgChoice]]:
-    """The Burg settings for all of one speaker's recordings. It needs no sound."""
+def choose(measurements: Sequence[MeasuredVowels], settings: Settings) -> list[_Plan | None]:
+    """For each of one speaker's recordings that has vowels. It needs no sound."""
     if not any(measured.vowels for measured in measurements):
-        return [[] for _ in measurements]
+        return [None for _ in measurements]
     assessments = np.concatenate([measured.assessments for measured in measurements])
-    return _by_take(formant_choice.choose(assessments, settings.ceiling_hz), measurements)
+    choices = _by_take(formant_choice.choose(assessments, settings.ceiling_hz), measurements)
+    f0 = [vowel.f0 for measured in measurements for vowel in measured.vowels if vowel.f0]
+    ceiling_hz = _ABOVE_UPPER_QUARTILE * np.percentile(f0, 75) if f0 else CEILING_HZ
+    return [(own, float(ceiling_hz)) for own in choices]
 
 
 def analyse(
-    recording: Recording,
-    measurement: MeasuredVowels,
-    plan: Sequence[BurgChoice],
-    settings: Settings,
+    recording: Recording, measurement: MeasuredVowels, plan: _Plan, settings: Settings
 ) -> MeasuredVowels:
     """Run Praat on one recording's vowels."""
-    pairs = zip(measurement.vowels, plan, strict=True)
+    choices, pitch_ceiling_hz = plan
+    vowels = tuple(_in_range(recording, vowel, pitch_ceiling_hz) for vowel in measurement.vowels)
+    pairs = zip(vowels, choices, strict=True)
     analyses = (analyse_vowel(recording, *pair, settings.formant_tracks) for pair in pairs)
-    return replace(measurement, analyses=tuple(analyses))
+    return replace(measurement, vowels=vowels, analyses=tuple(analyses))
 
 
 def pool(
@@ -85,6 +92,14 @@ def pool(
             vowels = classifier.hear(vowels, examples)
     takes = zip(_by_take(vowels, measurements), measurements, strict=True)
     return [_result(own, measured, settings) for own, measured in takes]
+
+
+def _in_range(recording: Recording, vowel: Vowel, ceiling_hz: float) -> Vowel:
+    """A pitch above the speaker's range is a harmonic or a formant, so it is measured again."""
+    if (vowel.f0 or 0) <= ceiling_hz:
+        return vowel
+    track = track_pitch(recording.samples, vowel.start, vowel.end, ceiling_hz)
+    return replace(vowel, f0=columns.values(track.at([vowel.interval.middle]).round(1))[0])
 
 
 def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> list[list[_Item]]:
