@@ -28,6 +28,10 @@ class Settings:
     text: str | None = None
     """What every recording says. It comes before a word tier and a transcript."""
     text_file: Path | None = None
+    transcribe: bool = False
+    """Whether Whisper finds the words of a recording that has none."""
+    whisper_model: str = "openai/whisper-small"
+    """A name on the Hugging Face hub, or a folder."""
     dictionary: Path | None = None
     phone_tier: str | int | None = None
     word_tier: str | int | None = None
@@ -74,6 +78,7 @@ class Settings:
             if task.model_option in options:
                 models[task.name] = _model(options.pop(task.model_option))
         readers: dict[str, Any] = {"only": _tasks, "language": language_of, "vowels": _listed}
+        readers["whisper_model"] = lambda m: str(Path(m).absolute() if Path(m).is_dir() else m)
         readers |= dict.fromkeys(FILE_OPTIONS, lambda path: Path(path).absolute() if path else None)
         values = {
             _FIELDS.get(name, name): readers[name](value) if name in readers else value

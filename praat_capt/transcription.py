@@ -53,6 +53,8 @@ class Transcription:
     """Speech that is not in the transcript: a name, a filler, a false start."""
     is_doubtful: bool = False
     """The transcript fits no better than another might."""
+    has_recognised_words: bool = False
+    """The words are Whisper's, though the user may have corrected them."""
     other_speech: tuple[Interval, ...] = ()
     """When the recording's other speakers talk."""
     utterance_marks: tuple[Interval, ...] | None = None

@@ -21,6 +21,7 @@ Add menu command: "TextGridEditor", "Interval", "CAPT annotate selection...", ""
 
 procedure addToPairs: .sound$
     Add action command: .sound$, 0, "", 0, "", 0, "CAPT annotate...", "", 0, "annotate_sound.praat"
+    Add action command: .sound$, 0, "", 0, "", 0, "CAPT annotate speech...", "", 0, "annotate_speech.praat"
     # Without a heading, the buttons would stand under "Modify Sound".
     @add: .sound$, "Pronunciation", ""
     @add: .sound$, "CAPT annotate...", "annotate.praat"

@@ -44,10 +44,12 @@ def align(
     other_speech: Sequence[Interval] = (),
     is_unclear: Callable[[Recording], bool] = lambda _: False,
     language: Language = ENGLISH,
+    is_rough: bool = False,
 ) -> Transcription:
     """Words and phones from a transcript, or from one speaker's word or utterance tier.
 
-    A text that fits no better than another is refused, unless the speech `is_unclear`.
+    A text that fits no better than another is refused, unless the speech `is_unclear`. Intervals
+    that are rough are never taken for their words' boundaries.
     """
     spans = [Interval(recording.start, recording.end, text)] if isinstance(text, str) else text
     labelled = (span for span in spans if is_speech(span.label))
@@ -59,7 +61,9 @@ def align(
             "The transcript has no words. Type what was said, or remove it to have the phones "
             "recognised from the sound."
         )
-    word_tier = not isinstance(text, str) and _is_word_tier([span for span, _ in texts])
+    word_tier = not (isinstance(text, str) or is_rough) and _is_word_tier(
+        [span for span, _ in texts]
+    )
     placements = []
     for span, tokens in texts:
         read = _of_word if word_tier and _could_be_word(span) else _of_passage

@@ -14,9 +14,9 @@ from praat_capt.files import SOUND_SUFFIXES, composed, key_of
 from praat_capt.ownership import BACKUPS
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker, SpeakerMap
+from praat_capt.transcripts import SUFFIXES as _TRANSCRIPTS
 
 _GRID = ".textgrid"
-_TRANSCRIPTS = (".lab", ".txt")
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from dataclasses import replace
 from praat_capt.batch.finding import Inputs, RecordingFiles, find, sharing_speakers
 from praat_capt.corrections.baseline import Baseline
 from praat_capt.errors import CaptError, UsageError
-from praat_capt.files import read_text
 from praat_capt.pipeline import LabelledSound, Take
 from praat_capt.pipeline.transcribing import says_anything, shared_files, transcribed
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.textgrid import read_grid
+from praat_capt.transcripts import read_transcript
 
 
 def labelled_sound(files: RecordingFiles, settings: Settings) -> LabelledSound:
@@ -31,7 +31,7 @@ def with_transcript(
 ) -> LabelledSound:
     if files.transcript is None or settings.text or settings.text_file:
         return sound
-    return replace(sound, transcript=read_text(files.transcript), transcript_file=files.transcript)
+    return replace(sound, transcript=read_transcript(files.transcript))
 
 
 def speaker_takes(inputs: Inputs, fail: Callable[[str], object]) -> Iterator[list[Take]]:

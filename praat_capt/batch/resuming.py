@@ -114,7 +114,7 @@ def _in_place(
     if job.run.overwrite:
         sound = replace(sound, baseline=replace(sound.baseline, histories={}), problems=())
         return replace(start, sound=sound.without_capt_tiers(), edited=edited)
-    if sound_changed and (edited or users.alignments):
+    if sound_changed and (edited or users.alignments or users.text):
         raise CaptError(
             f"{job.textgrid} was edited, and its sound has changed since.",
             "To keep the edits, put the earlier sound back or name a new folder with {-o}; "

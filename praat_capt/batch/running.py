@@ -203,7 +203,8 @@ def annotate_all(run: RunPlan, workers: WorkerOptions, progress: Progress) -> Ru
 
 def _is_bare(job: Job) -> bool:
     settings = job.run.settings
-    return not (job.files.grid or job.files.transcript or settings.text or settings.text_file)
+    has_words = settings.text or settings.text_file or settings.transcribe
+    return not (job.files.grid or job.files.transcript or has_words)
 
 
 def _executor(

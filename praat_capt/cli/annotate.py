@@ -44,7 +44,7 @@ def command(inputs: Inputs, **options: Any) -> None:
     """Add vowel, aspiration and proficiency tiers, and write tables.
 
     INPUT is a sound file, or a folder that is searched for them. NAME.wav is read with
-    NAME.TextGrid, else with the transcript NAME.lab or NAME.txt, else on its own.
+    NAME.TextGrid, else with a transcript such as NAME.txt, .eaf or .srt, else on its own.
 
     Run it again to finish an interrupted run, or to bring the tables in line with your
     corrections, which are kept.

@@ -13,7 +13,15 @@ from praat_capt.settings import FILE_OPTIONS, Settings
 
 Command = Callable[..., Any]
 
-_LABEL_OPTIONS = ("text", "phone_tier", "word_tier", "language", *FILE_OPTIONS)
+_LABEL_OPTIONS = (
+    "text",
+    "phone_tier",
+    "word_tier",
+    "language",
+    "transcribe",
+    "whisper_model",
+    *FILE_OPTIONS,
+)
 
 
 def absolute(_context: click.Context, _option: click.Parameter, value: Any) -> Any:
@@ -39,7 +47,14 @@ _INPUT_OPTIONS = (
     ),
     _file_option("--textgrids", "PATH", "A TextGrid, or a folder that mirrors the audio's."),
     click.option("--text", help="The passage that every recording reads."),
-    _file_option("--text-file", "FILE", "The same, from a file."),
+    _file_option("--text-file", "FILE", "The same, from a transcript of any format."),
+    click.option("--transcribe", is_flag=True, help="With no text, have Whisper find the words."),
+    click.option(
+        "--whisper-model",
+        default=Settings.whisper_model,
+        metavar="MODEL",
+        help=f"A folder, or a name on the Hugging Face hub. {Settings.whisper_model} by default.",
+    ),
     _file_option("--dictionary", "FILE", "Extra pronunciations: a word and its phones a line."),
     click.option("--phone-tier", metavar="TIER", help="The phone tier's name or number."),
     click.option("--word-tier", metavar="TIER", help="The word tier's name or number."),

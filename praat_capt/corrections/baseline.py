@@ -1,7 +1,7 @@
 """What was last written into a grid, and by whom. Whatever differs from it is the user's edit."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from praat_capt.files import hash_of
@@ -56,6 +56,19 @@ class AddedTiers:
 
 
 @dataclass(frozen=True)
+class TextTiers:
+    """The tiers that were added from a timed transcript, or from Whisper."""
+
+    tiers: Mapping[str, str]
+    """Each one's name and digest, as it was made."""
+    source: str
+    """The digest of the transcript, or of the sound that Whisper heard."""
+    is_rough: bool
+    model: str
+    """Whisper's, if the words were recognised."""
+
+
+@dataclass(frozen=True)
 class Baseline:
     histories: Mapping[str, TierHistory] = field(default_factory=dict)
     """By the tier's name."""
@@ -64,6 +77,7 @@ class Baseline:
     """The recording came without a grid."""
     tier_names: tuple[str, ...] = ()
     """Of all the grid's tiers, to tell a renamed one from one that was always there."""
+    text: TextTiers | None = None
 
     def to_json(self) -> dict[str, Any]:
         histories = {
@@ -85,7 +99,7 @@ class Baseline:
             "alignments": alignments,
             "gridless": self.gridless,
             "tier_names": list(self.tier_names),
-        }
+        } | ({"text": asdict(self.text)} if self.text else {})
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Baseline":
@@ -103,7 +117,8 @@ class Baseline:
             )
             for made in value["alignments"]
         )
-        return cls(histories, alignments, value["gridless"], tuple(value.get("tier_names", ())))
+        names, text = tuple(value.get("tier_names", ())), value.get("text")
+        return cls(histories, alignments, value["gridless"], names, text and TextTiers(**text))
 
 
 def identity(interval: Interval) -> tuple[float, float, str]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from praat_capt.corrections.baseline import (
     AddedTiers,
     Baseline,
+    TextTiers,
     TierEntry,
     TierHistory,
     digest,
@@ -73,12 +74,26 @@ def users_part(grid: Grid, baseline: Baseline) -> tuple[Grid, Baseline]:
             untouched += indices
     alignments = []
     for made in baseline.alignments:
-        intact = _intact(grid, made)
-        if len(intact) == len(made.tiers) or not tiers_named(grid, made.phone_tier):
+        intact, phones = _intact(grid, made), tiers_named(grid, made.phone_tier)
+        # Whisper's words are there to be corrected, and their phones then follow them.
+        follows = baseline.text and baseline.text.model and set(phones) <= set(intact)
+        if len(intact) == len(made.tiers) or not phones or follows:
             untouched += intact
         else:
             alignments.append(made)
-    return grid.without(*untouched), Baseline(histories, tuple(alignments), baseline.gridless)
+    grid, text = _without_text_tiers(grid.without(*untouched), baseline.text)
+    return grid, Baseline(histories, tuple(alignments), baseline.gridless, text=text)
+
+
+def _without_text_tiers(grid: Grid, made: TextTiers | None) -> tuple[Grid, TextTiers | None]:
+    """They stay if they were edited, or if the words or phones that came of them were."""
+    if not made or not any(tiers_named(grid, name) for name in made.tiers):
+        return grid, None
+    intact = _intact(grid, made)
+    names = (split_name(tier.name) for tier in grid.tiers if tier.labelled)
+    if len(intact) < len(made.tiers) or any(n and n.role in ("words", "phones") for n in names):
+        return grid, made
+    return grid.without(*intact), None
 
 
 def compared(tier: Tier, old: TierHistory) -> TierHistory:
@@ -109,7 +124,7 @@ def tiers_named(grid: Grid, name: str) -> list[int]:
     return [n for n, tier in enumerate(grid.tiers) if tier.name == name and not tier.is_points]
 
 
-def _intact(grid: Grid, made: AddedTiers) -> list[int]:
+def _intact(grid: Grid, made: AddedTiers | TextTiers) -> list[int]:
     found = (
         [n for n in tiers_named(grid, name) if digest([grid.tiers[n]]) == content]
         for name, content in made.tiers.items()

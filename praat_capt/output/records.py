@@ -101,7 +101,9 @@ def _origin(take: SpeakerResult) -> list[str]:
 
 
 def _recording_row(take: SpeakerResult, language: str, paths: Iterable[str]) -> list[str]:
-    details = take.transcription.source, language, take.prefix, take.channel, *paths
+    said = take.transcription
+    source = "transcribed" if said.has_recognised_words else said.source
+    details = source, language, take.prefix, take.channel, *paths
     return [*_origin(take), *summary_cells(take.summary).values(), *map(cell, details)]
 
 

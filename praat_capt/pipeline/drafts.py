@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any
 
 from praat_capt.corrections.baseline import Baseline, TierHistory
@@ -12,6 +11,7 @@ from praat_capt.recording import Recording
 from praat_capt.speakers import Speaker, SpeakerMap
 from praat_capt.textgrid import Grid, Tier
 from praat_capt.transcription import Transcription
+from praat_capt.transcripts import Transcript
 
 
 @dataclass(frozen=True)
@@ -21,8 +21,7 @@ class LabelledSound:
     recording: Recording
     grid: Grid | None = None
     speakers: SpeakerMap = field(default_factory=SpeakerMap)
-    transcript: str | None = None
-    transcript_file: Path | None = None
+    transcript: Transcript | None = None
     baseline: Baseline = field(default_factory=Baseline)
     """Where the grid is an earlier result, that result's baseline."""
     earlier: tuple[Baseline, ...] = ()

@@ -26,6 +26,10 @@ def check(settings: Settings) -> None:
     for name in settings.only:
         TASKS[name].steps.check(settings)
     shared_files(settings)
+    if settings.transcribe:
+        from praat_capt.transcripts import whisper
+
+        whisper.check(settings.whisper_model, settings.language.code)
 
 
 def annotate(sounds: Sequence[LabelledSound], settings: Settings) -> list[Result]:

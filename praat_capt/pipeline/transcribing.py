@@ -11,10 +11,11 @@ from praat_capt.audio import speaker_channels
 from praat_capt.corrections.baseline import AddedTiers, Baseline, TierHistory, digest, text_digest
 from praat_capt.corrections.edits import capt_tiers, compared, is_capt, users_part
 from praat_capt.errors import CaptError, Message, Problem, UsageError
-from praat_capt.files import read_text, stamp
+from praat_capt.files import stamp
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.phones.dictionary import Dictionary
+from praat_capt.pipeline import text_tiers
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.recording import Recording
 from praat_capt.settings import DEFAULT_MODEL, Settings
@@ -29,6 +30,7 @@ from praat_capt.textgrid import (
 from praat_capt.textgrid.others import other_tiers
 from praat_capt.textgrid.roles import lasting_name
 from praat_capt.transcription import Transcription
+from praat_capt.transcripts import Transcript, read_transcript
 
 _OTHERS = "\0"
 _CLEAR_TOTAL = 7.0
@@ -46,21 +48,31 @@ _NEW_TRANSCRIPT = Message(
 def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
     """Each speaker's take, with nothing measured yet."""
     recording, (passage, _, _) = sound.recording, shared_files(settings)
-    text = sound.transcript if passage is None else passage
+    transcript = passage or sound.transcript
+    text = transcript.text if transcript else None
     grid, baseline, speakers = _to_start_from(sound, settings, text)
+    if not any(speaker.phones or speaker.text for speaker in speakers):
+        transcript = transcript or text_tiers.recognised(sound, settings)
+        if transcript and transcript.cues:
+            grid, baseline = text_tiers.added(transcript, recording, grid, baseline)
+            speakers = text_tiers.speakers(grid, baseline.text, recording)
+    is_guess = bool(baseline.text and baseline.text.model)
     people = sound.speakers.of([speaker.name for speaker in speakers])
     given = [_given(grid, s, settings, baseline, text) if s.phones else None for s in speakers]
 
     def transcribe(number: int, channel: Recording) -> Transcription:
         speaker, own = speakers[number], given[number]
-        origin = grid.name if speaker.text else sound.transcript_file
-        return own[0] if own else _aligned(channel, speaker, settings, text, origin)
+        origin = grid.name if speaker.text else transcript.name if transcript else ""
+        said = own[0] if own else _aligned(channel, speaker, settings, text, origin, is_guess)
+        # A word of Whisper's that is not in the sound is no fault of the speaker's.
+        return replace(said, has_recognised_words=True, unread=()) if is_guess else said
 
     matched = _matched(recording, grid, speakers, [who.channel for who in people], transcribe)
     others = [other_tiers(grid, speaker) for speaker in speakers]
     takes, alignments = [], list(baseline.alignments)
     for number, (own, problems) in enumerate(matched):
         speaker, who, transcription = speakers[number], people[number], transcribe(number, own)
+        problems += text_tiers.notes(grid, speaker, baseline.text, transcript)
         if its_tier := given[number]:
             problems += its_tier[1]
         else:
@@ -81,7 +93,7 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
 
 def shared_files(
     settings: Settings,
-) -> tuple[str | None, Mapping[str, str] | None, Dictionary | None]:
+) -> tuple[Transcript | None, Mapping[str, str] | None, Dictionary | None]:
     """The passage, the label map and the dictionary. A bad one makes the whole call wrong."""
 
     def read(reader: Callable[[Path], Any], path: Path | None) -> Any:
@@ -89,7 +101,7 @@ def shared_files(
 
     try:
         return (
-            read(read_text, settings.text_file) if settings.text_file else settings.text,
+            Transcript(settings.text) if settings.text else read(_read_passage, settings.text_file),
             read(read_label_map, settings.label_map),
             read(_read_dictionary, settings.dictionary),
         )
@@ -100,6 +112,12 @@ def shared_files(
 @functools.lru_cache(maxsize=3)
 def _read_once(reader: Callable[[Path], Any], path: Path, _version: object) -> Any:
     return reader(path)
+
+
+def _read_passage(path: Path) -> Transcript:
+    if transcript := read_transcript(path):
+        return transcript
+    raise CaptError(f"{path} is no transcript that Whisper wrote. Save the words as plain text.")
 
 
 def _read_dictionary(path: Path) -> Dictionary:
@@ -138,9 +156,11 @@ def _to_start_from(
         phones, words = (n if n in own else None for n in (settings.phone_tier, settings.word_tier))
         settings = replace(settings, phone_tier=phones, word_tier=words)
     grid, baseline = users_part(sound.grid, sound.baseline)
-    speakers = _speakers(grid, settings, text, baseline.gridless)
+    speakers = text_tiers.speakers(grid, baseline.text, sound.recording)
+    speakers = speakers or _speakers(grid, settings, text, baseline.gridless)
     left_out = len(made) - len(baseline.alignments)
-    if left_out and left_out != sum(not speaker.phones for speaker in speakers):
+    is_remade = sound.baseline.text is not None  # its speakers come from the text tiers alone
+    if left_out and not is_remade and left_out != sum(not speaker.phones for speaker in speakers):
         # Without them, a tier that the user has added would pass for the phones or for a speaker.
         grid, baseline = users_part(sound.grid, replace(sound.baseline, alignments=()))
         names = {tier.name for tier in grid.tiers}
@@ -191,7 +211,8 @@ def _matched(
         else:
             own, note = matching.on_best_channel(recording, said)
         phones = matching.expected_phones(said(own)) if speaker.phones else None
-        labelled.append((own, matching.expected_words(speaker.text) if phones is None else phones))
+        words = () if speaker.is_rough else speaker.text
+        labelled.append((own, matching.expected_words(words) if phones is None else phones))
         notes.append(_notes(note))
     lag, on_lag = matching.find_lag(grid, labelled)
     sounds = [own.lagging(lag) for own, _ in labelled]
@@ -226,7 +247,8 @@ def _aligned(
     speaker: SpeakerTiers,
     settings: Settings,
     text: str | None,
-    origin: str | Path | None,
+    origin: str,
+    is_guess: bool,
 ) -> Transcription:
     from praat_capt import alignment  # a grid with phones starts sooner without it
 
@@ -240,9 +262,16 @@ def _aligned(
     if said is None:
         return alignment.recognise(recording)
     _, _, dictionary = shared_files(settings)
+    excused = (lambda _: True) if is_guess else is_unclear
     try:
         return alignment.align(
-            recording, said, dictionary, speaker.other_speech, is_unclear, settings.language
+            recording,
+            said,
+            dictionary,
+            speaker.other_speech,
+            excused,
+            settings.language,
+            speaker.is_rough,
         )
     except CaptError as error:
         files = f"{recording.name} with {origin}" if origin else recording.name

@@ -14,6 +14,7 @@ _FIELD = re.compile(
 )
 _FORGOTTEN = {
     "what_was_said",
+    "transcript",
     "speaker",
     "phone_tier",
     "word_tier",

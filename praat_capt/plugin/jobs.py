@@ -14,6 +14,7 @@ from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker, SpeakerMap
 from praat_capt.textgrid import read_grid
+from praat_capt.transcripts import Transcript
 
 SUFFIX = "_capt"
 """Ends the name of an annotated TextGrid."""
@@ -90,9 +91,8 @@ def selected(request: Request) -> list[Pair]:
         grid = replace(read_grid(textgrid.path), name=str(textgrid))
         stored = state.of(sound, textgrid, grid, request)
         pair = opened(sound)
-        labelled = replace(
-            pair.labelled, grid=grid, transcript=stored.text, baseline=stored.baseline
-        )
+        said = Transcript(stored.text) if stored.text else None
+        labelled = replace(pair.labelled, grid=grid, transcript=said, baseline=stored.baseline)
         found.append(Pair(sound, textgrid, labelled, stored.options, stored.speaker))
     return found
 

@@ -17,6 +17,7 @@ from praat_capt.plugin.jobs import SUFFIX, Pair, lone_sounds
 from praat_capt.plugin.stretch import cut
 from praat_capt.tasks.table import TASKS
 from praat_capt.textgrid import grid_bytes
+from praat_capt.transcripts import Transcript
 
 _LINK_COLUMNS = ("textgrid", "table")
 """The script fills in the numbers of the two objects."""
@@ -41,6 +42,17 @@ def annotate(request: Request, reply: Reply) -> None:
 
 def annotate_sound(request: Request, reply: Reply) -> None:
     _annotate(_saying(request, "what_was_said"), request, reply)
+
+
+def annotate_speech(request: Request, reply: Reply) -> None:
+    files = {"dictionary": request.file("dictionary"), "text_file": request.file("transcript")}
+    if request.text("what_was_said"):
+        del files["text_file"]
+    options = {name: str(path) for name, path in files.items() if path}
+    options |= request.given("language", "whisper_model")
+    asked = options | {"transcribe": request.ticked("transcribe")}
+    todo = [replace(pair, options=asked) for pair in _saying(request, "what_was_said")]
+    _annotate(todo, request, reply)
 
 
 def practise(request: Request, reply: Reply) -> None:
@@ -115,9 +127,9 @@ def _ticked_tasks(request: Request) -> list[str]:
 
 
 def _saying(request: Request, field: str) -> list[Pair]:
-    text = request.text(field) or None
+    said = Transcript(request.text(field)) if request.text(field) else None
     todo = map(jobs.opened, lone_sounds(request.objects))
-    return [replace(pair, labelled=replace(pair.labelled, transcript=text)) for pair in todo]
+    return [replace(pair, labelled=replace(pair.labelled, transcript=said)) for pair in todo]
 
 
 def _annotate(todo: list[Pair], request: Request, reply: Reply) -> list[tuple[Pair, Result]]:
@@ -141,7 +153,8 @@ def _add_result(pair: Pair, result: Result, reply: Reply, selected: bool) -> Non
 
 def _add_review(pair: Pair, result: Result, reply: Reply) -> None:
     """The editor's commands answer from this Table at once. The least certain token comes first."""
-    text, times = pair.labelled.transcript, (result.grid.start, result.grid.end)
+    said, times = pair.labelled.transcript, (result.grid.start, result.grid.end)
+    text = said.text if said else None
     stored = state.State(pair.options, pair.speaker, text, result.baseline, times)
     state.keep(stored, pair.sound, reply.request_path.parents[1])
     tokens = descriptions.tokens(result, pair.settings.language)

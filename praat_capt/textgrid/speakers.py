@@ -35,6 +35,8 @@ class SpeakerTiers:
     """Where `phones` is several tiers as one, such as `vowels` and `stops`: those."""
     prefix: str = ""
     suffix: str = ""
+    is_rough: bool = False
+    """Its utterances are only stretches in which to look for their words."""
 
     def tier_name(self, base: str) -> str:
         """The name for a new tier, in the grid's own style if it has several speakers."""

@@ -133,6 +133,20 @@ def test_a_sound_alone_with_and_without_its_text(praat, speech):
     assert "'umbrellas' was not read" in info
 
 
+def test_a_transcript_file_is_aligned(praat, speech):
+    speech.save(praat.folder, companion=None)
+    (praat.folder / "said.txt").write_text(f"A\tAna\t0\t{speech.sound.xmax}\t{speech.text}")
+    praat.run("""
+        Read from file: "speech.wav"
+        file$ = defaultDirectory$ + "/said.txt"
+        runScript: plugin$ + "annotate_speech.praat", "en", "", file$, "no", "", "", "no"
+        runScript: plugin$ + "tables.praat"
+        @keep: "TextGrid speech_capt", "aligned.TextGrid"
+    """)
+    said, words, *_ = read_grid(praat.folder / "aligned.TextGrid").tiers
+    assert (said.name, len(words.labelled)) == ("Ana - transcript", len(speech.words))
+
+
 def test_pictures_keep_the_pen_and_the_objects(praat, speech):
     speech.save(praat.folder, "a_b")
     praat.run("""
