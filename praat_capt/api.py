@@ -1,5 +1,6 @@
 """The Python entry point."""
 
+import warnings
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from praat_capt import pipeline
 from praat_capt.corrections.archive import remembered
 from praat_capt.corrections.baseline import Baseline
 from praat_capt.corrections.edits import capt_tiers
+from praat_capt.errors import NOTHING_MEASURED
 from praat_capt.files import file_hash
 from praat_capt.pipeline import LabelledSound, Result
 from praat_capt.recording import Recording
@@ -49,6 +51,9 @@ def annotate(
     ):
         stored = remembered(Path(textgrid), str(file_hash(Path(sound))))
         labelled = replace(labelled, earlier=tuple(map(Baseline.from_json, stored)))
-    return pipeline.annotate([labelled.without_capt_tiers() if overwrite else labelled], settings)[
-        0
-    ]
+    labelled = labelled.without_capt_tiers() if overwrite else labelled
+    (result,) = pipeline.annotate([labelled], settings)
+    for problem in result.problems:
+        if problem.reason.endswith(NOTHING_MEASURED):
+            warnings.warn(f"{recording.name}: {problem.reason}.", stacklevel=2)
+    return result

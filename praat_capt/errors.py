@@ -4,6 +4,9 @@ import errno
 import re
 from dataclasses import dataclass
 
+NOTHING_MEASURED = "nothing was measured"
+"""Ends the note on a recording that gave no result, by which a run knows of it."""
+
 _OPTION = re.compile(r"\{((?:\w+ )*--?[a-z][\w ,-]*)\}")
 
 

@@ -14,7 +14,8 @@ class Phone(Interval):
     """A speech sound, never a pause. `label` is what the grid says."""
 
     target: str = ""
-    """ARPAbet without stress, with AX for schwa. Outside English, the user's own label.
+    """ARPAbet without stress, with AX for schwa. Outside English, the user's own label. Empty
+    where the label is no phone symbol.
 
     In a recognised transcription it is what was heard, and tables leave their target empty.
     """
@@ -28,7 +29,12 @@ class Phone(Interval):
     overlap: bool = False
     """Another speaker is talking."""
     mark: Interval | None = None
-    """The user's own `capt-` interval for this token. It wins over any prediction."""
+    """The user's own `capt-` interval for this token. It wins over any prediction.
+
+    A stop's has no label where it is a VOT from another of their tiers, which gives only times.
+    """
+    item: str = ""
+    """On a tier without phone symbols, the label that names it. It stands in for a word."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,4 +67,4 @@ class Transcription:
     """The user's own `capt-proficiency` intervals, which are scored besides the automatic cuts."""
 
     def word_of(self, phone: Phone) -> str:
-        return "" if phone.word is None else self.words[phone.word].label
+        return phone.item if phone.word is None else self.words[phone.word].label

@@ -1,6 +1,7 @@
 """One run over a corpus: do what is not yet done, then bring the tables up to date."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Generator, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -11,7 +12,8 @@ from praat_capt.batch.plan import Job, RunPlan, check, digest_of, is_annotated, 
 from praat_capt.batch.scheduling import Work
 from praat_capt.batch.tables import TablesUpdate, check_tables, update_tables
 from praat_capt.batch.workers import Failure, WorkerCall
-from praat_capt.errors import Message
+from praat_capt.errors import NOTHING_MEASURED, Message
+from praat_capt.output.tables import read_table
 
 Group = Sequence[Job]
 """Recordings that share their speakers with no others."""
@@ -164,6 +166,10 @@ class RunSummary:
     left_annotated: list[str]
     """Aligning them would have removed their `capt-` tiers."""
     tables: TablesUpdate
+    unmeasured: list[str]
+    """They have results, but without a single measurement."""
+    tiers_read: dict[str, int]
+    """Each way in which a speaker's tiers were read, and how often."""
 
 
 def annotate_all(run: RunPlan, workers: WorkerOptions, progress: Progress) -> RunSummary:
@@ -198,7 +204,21 @@ def annotate_all(run: RunPlan, workers: WorkerOptions, progress: Progress) -> Ru
         sorted(pending.done & pending.gone),
         sorted(left),
         tables,
+        _unmeasured(run, pending.done | pending.up_to_date),
+        _tiers_read(run, pending.done),
     )
+
+
+def _unmeasured(run: RunPlan, files: Collection[str]) -> list[str]:
+    rows = read_table(run.folder.path, "problems") if files and run.settings.only else ()
+    empty = {row["file"] for row in rows if row["reason"].endswith(NOTHING_MEASURED)}
+    return sorted(empty.intersection(files))
+
+
+def _tiers_read(run: RunPlan, files: Collection[str]) -> dict[str, int]:
+    rows = read_table(run.folder.path, "recordings") if files else ()
+    lines = (row["tiers_read"] for row in rows if row["file"] in files)
+    return dict(Counter(filter(None, lines)).most_common())
 
 
 def _is_bare(job: Job) -> bool:

@@ -17,6 +17,8 @@ from praat_capt.cli.options import absolute, with_options
 from praat_capt.ownership import BACKUPS
 from praat_capt.settings import DEVICES
 
+_MOST_LINES = 5
+
 RUN_OPTIONS = ("output", "in_place", "overwrite", "jobs", "scheduler", "timeout")
 
 run_options = with_options(
@@ -69,7 +71,8 @@ def run_and_exit(inputs: Inputs, report: bool = False, **how: Any) -> None:
             run.folder.outputs.remove(page.name)
         warn(f"There is no {page.name}, since no recording has results.")
     tell_of_backups(run.folder.path, earlier_backups)
-    sys.exit(1 if summary.failures else 0)
+    is_empty = 0 < len(summary.unmeasured) == summary.done + summary.up_to_date
+    sys.exit(1 if summary.failures or is_empty else 0)
 
 
 def warn(message: str) -> None:
@@ -97,8 +100,15 @@ def _is_report(page: Path) -> bool:
 
 
 def _tell(run: RunPlan, summary: RunSummary) -> None:
+    lines = list(summary.tiers_read.items())
+    for line, count in lines[:_MOST_LINES]:
+        click.echo(f"Tiers{f' ({count:,} times)' * (count > 1)}: {line}.")
+    if lines[_MOST_LINES:]:
+        click.echo("For the other TextGrids, see tiers_read in recordings.csv.")
     for message in summary.failures:
         tell_failure(message)
+    if summary.unmeasured:
+        warn(f"Nothing was measured in {_such_as(summary.unmeasured)}: see problems.csv.")
     if summary.unlisted:
         warn(
             f"{run.inputs.speakers} does not name {_such_as(summary.unlisted)}. "

@@ -36,7 +36,7 @@ def expected_phones(transcription: Transcription) -> list[Expected]:
     """In any language. A consonant that is like none of English is left out."""
     found = []
     for phone in transcription.phones:
-        reading = parse(phone.label, transcription.phone_set)
+        reading = parse(phone.label, transcription.phone_set) if phone.target else None
         like = (reading.english if reading else ()) or _NEAREST.get(phone.kind)
         if phones := (phone.target,) if phone.target in CLASSES[1:] else like:
             found.append(Expected(phone.start, phone.end, phone.label, phones))

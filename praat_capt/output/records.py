@@ -31,8 +31,9 @@ def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[
         made[task.table] = _with_conditions(made[task.table], takes, task.table)
     summary = list(summary_cells(None))
     lags = ["lag_s"] if any(take.lag_s for take in takes) else []
+    last = ["tiers_read", *lags]
     made["recordings"] = Table(
-        ["file", "speaker", *summary, "alignment", "language", "tier", "channel", *paths, *lags],
+        ["file", "speaker", *summary, "alignment", "language", "tier", "channel", *paths, *last],
         [
             _recording_row(take, language, paths.values()) + [cell(take.lag_s or None)] * len(lags)
             for take in takes
@@ -103,7 +104,7 @@ def _origin(take: SpeakerResult) -> list[str]:
 def _recording_row(take: SpeakerResult, language: str, paths: Iterable[str]) -> list[str]:
     said = take.transcription
     source = "transcribed" if said.has_recognised_words else said.source
-    details = source, language, take.prefix, take.channel, *paths
+    details = source, language, take.prefix, take.channel, *paths, take.tiers_read
     return [*_origin(take), *summary_cells(take.summary).values(), *map(cell, details)]
 
 

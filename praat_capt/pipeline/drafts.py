@@ -53,6 +53,7 @@ class Take:
     """The user's tiers, and the word and phone tiers that were added to them."""
     other_tiers: Mapping[str, Tier] = field(default_factory=dict)
     """The user's, by the names of their columns."""
+    tiers_read: str = ""
 
     def history(self, tier: str) -> TierHistory:
         return self.histories.get(tier, TierHistory())

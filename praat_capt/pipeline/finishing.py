@@ -5,6 +5,7 @@ from typing import Any
 
 from praat_capt.corrections import tiers
 from praat_capt.corrections.baseline import TierEntry
+from praat_capt.errors import NOTHING_MEASURED, Problem
 from praat_capt.pipeline.drafts import Draft, Take
 from praat_capt.pipeline.result import Records, Result, SpeakerResult
 from praat_capt.settings import Settings
@@ -23,6 +24,8 @@ def finish(draft: Draft, settings: Settings) -> Result:
         for tier in sorted(predictions, key=TIERS.index):
             name, old = take.tier_names[tier], take.histories.get(tier)
             grid, histories[name] = tiers.with_tier(grid, name, predictions[tier], old)
+    if settings.only and not any(_has_measured(speaker, settings) for speaker in speakers):
+        speakers[0] = _noting_nothing(speakers[0], settings)
     records: dict[str, Any] = {
         table.name: [record for speaker in speakers for record in getattr(speaker, table.name)]
         for table in fields(Records)
@@ -31,6 +34,20 @@ def finish(draft: Draft, settings: Settings) -> Result:
     names = tuple(tier.name for tier in grid.tiers)
     baseline = replace(draft.baseline, histories=histories, tier_names=names)
     return Result(grid, tuple(speakers), baseline, **records)
+
+
+def _has_measured(speaker: SpeakerResult, settings: Settings) -> bool:
+    """A score alone is no result where tokens were asked for too."""
+    if tables := [TASKS[name].table for name in settings.only if TASKS[name].phone_kind]:
+        return any(getattr(speaker, table) for table in tables)
+    summary = speaker.summary
+    return bool(speaker.utterances or (summary and summary.timing.pauses is not None))
+
+
+def _noting_nothing(speaker: SpeakerResult, settings: Settings) -> SpeakerResult:
+    kinds = [kind for name in settings.only if (kind := TASKS[name].phone_kind)]
+    reason = f"no {' or '.join(kinds) or 'utterance'} was found, so {NOTHING_MEASURED}"
+    return replace(speaker, problems=(Problem(None, None, reason), *speaker.problems))
 
 
 def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Predictions]:
@@ -66,5 +83,6 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
         transcription=take.transcription,
         tier_names={plain: name for plain, name in take.tier_names.items() if plain in named},
         other_tiers=take.other_tiers,
+        tiers_read=take.tiers_read,
     )
     return result, predictions

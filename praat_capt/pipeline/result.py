@@ -50,6 +50,8 @@ class SpeakerResult(Records):
     tier_names: Mapping[str, str]
     """What this speaker's tiers are called in the grid, by plain names such as `capt-vowel`."""
     other_tiers: Mapping[str, Tier] = field(default_factory=dict, repr=False)
+    tiers_read: str = ""
+    """One line on how each of the speaker's tiers was read."""
 
     def labels_of(self, token: Any) -> dict[str, str]:
         """What the user's other tiers say at the middle of a vowel or consonant, by column."""

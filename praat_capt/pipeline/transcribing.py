@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from praat_capt import matching
+from praat_capt import hand_marked, matching
 from praat_capt.audio import speaker_channels
 from praat_capt.corrections.baseline import AddedTiers, Baseline, TierHistory, digest, text_digest
 from praat_capt.corrections.edits import capt_tiers, compared, is_capt, users_part
@@ -27,7 +27,7 @@ from praat_capt.textgrid import (
     given_transcription,
     read_label_map,
 )
-from praat_capt.textgrid.others import other_tiers
+from praat_capt.textgrid.others import how_read, other_tiers
 from praat_capt.textgrid.roles import lasting_name
 from praat_capt.transcription import Transcription
 from praat_capt.transcripts import Transcript, read_transcript
@@ -57,11 +57,22 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
             grid, baseline = text_tiers.added(transcript, recording, grid, baseline)
             speakers = text_tiers.speakers(grid, baseline.text, recording)
     is_guess = bool(baseline.text and baseline.text.model)
+    label_map = shared_files(settings)[1] or {}
+    speakers = [
+        hand_marked.judged(s, grid, recording, settings.language, label_map) for s in speakers
+    ]
     people = sound.speakers.of([speaker.name for speaker in speakers])
     given = [_given(grid, s, settings, baseline, text) if s.phones else None for s in speakers]
 
+    @functools.cache
+    def marks(number: int, channel: Recording) -> hand_marked.HandMarks:
+        known = own[0] if (own := given[number]) else None
+        return hand_marked.read_marks(channel, speakers[number], settings.language, known)
+
     def transcribe(number: int, channel: Recording) -> Transcription:
         speaker, own = speakers[number], given[number]
+        if speaker.marked:
+            return marks(number, channel).transcription
         origin = grid.name if speaker.text else transcript.name if transcript else ""
         said = own[0] if own else _aligned(channel, speaker, settings, text, origin, is_guess)
         # A word of Whisper's that is not in the sound is no fault of the speaker's.
@@ -75,7 +86,10 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         problems += text_tiers.notes(grid, speaker, baseline.text, transcript)
         if its_tier := given[number]:
             problems += its_tier[1]
-        else:
+        of_marks = marks(number, own).readings if speaker.marked else ()
+        if speaker.marked:
+            problems += [*_notes(f"tier {how}" for how in of_marks), *marks(number, own).problems]
+        elif not its_tier:
             grid, made = _with_tiers(grid, speaker, transcription, recording)
             alignments.append(replace(made, text=text_digest(text or "")))
         problems += _notes(matching.flaws(own, matching.expected_phones(transcription)))
@@ -83,7 +97,9 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         take = Take(own, transcription, who, sound.speakers.file, speaker.name, names, histories)
         problems = [*sound.problems, *problems, *_not_measured(transcription)]
         problems += grid.dropped if number == 0 else ()
-        takes.append(replace(take, problems=tuple(problems), other_tiers=others[number]))
+        line = how_read(speaker, transcription.phone_set, of_marks, others[number])
+        take = replace(take, other_tiers=others[number], tiers_read=line)
+        takes.append(replace(take, problems=tuple(problems)))
     return Draft(
         tuple(replace(take, grid=grid) for take in takes),
         replace(baseline, alignments=tuple(alignments)),
@@ -137,7 +153,8 @@ def naming_tiers(settings: Settings, grid: Grid | None) -> Settings:
 def says_anything(grid: Grid, settings: Settings) -> bool:
     """Whether a grid has phones or words, or the options say that it has."""
     try:
-        return any(speaker.tiers for speaker in _speakers(grid, settings, None, False))
+        speakers = _speakers(grid, settings, None, False)
+        return any(speaker.tiers and not speaker.is_last_resort for speaker in speakers)
     except CaptError:
         return bool(settings.phone_tier or settings.word_tier)
 
@@ -178,7 +195,8 @@ def _speakers(
         return anybody
     _, label_map, _ = shared_files(settings)
     try:
-        found = find_speakers(grid, settings.phone_tier, settings.word_tier, label_map)
+        has_marks = text is None and not gridless
+        found = find_speakers(grid, settings.phone_tier, settings.word_tier, label_map, has_marks)
     except CaptError:
         is_chosen = settings.phone_tier or settings.word_tier
         if gridless or (text is not None and not is_chosen):
@@ -321,6 +339,6 @@ def _not_measured(transcription: Transcription) -> list[Problem]:
         return Problem(span.start, span.end, "speech that is not in the transcript was passed over")
 
     unread = [f"the word '{word.label}' was not read" for word in transcription.unread]
-    nothing = [] if transcription.phones else ["no speech was found, so nothing was measured"]
+    nothing = [] if transcription.phones else ["no speech was found"]
     unclear = [_UNCLEAR] if transcription.is_doubtful else []
     return _notes(unclear + unread + nothing) + [problem(span) for span in transcription.added]

@@ -31,7 +31,7 @@ def given_transcription(
     place = f'{grid.name}: tier "{speaker.phones.name}"'
     phones = speaker.phones.labelled
     words = speaker.text if speaker.words else ()
-    phone_set = _phone_set(grid, phones, words, language, label_map)
+    phone_set = phone_set_of(grid, phones, words, language, label_map)
     spoken, readings = read_phones(phones, phone_set, label_map)
     unaligned = [phone for phone in phones if is_unaligned(phone.label)]
     if unaligned and not spoken and all(map(is_pause, _speakers_labels(grid))):
@@ -40,12 +40,6 @@ def given_transcription(
             "Align it again with a dictionary that has its words, or remove the tier."
         )
     unknown = [phone for phone, found in zip(spoken, readings, strict=True) if not found.symbol]
-    if len(unknown) > len(spoken) / 2:
-        raise CaptError(
-            f"{place} has labels in no known phone set ({_examples(unknown)}).",
-            "Map them with {--label-map}, choose another tier with {--phone-tier}, "
-            "or check {--language}.",
-        )
     if language.rules_out(readings, [word.label for word in words]):
         foreign = [
             phone for phone, found in zip(spoken, readings, strict=True) if not found.english
@@ -73,7 +67,7 @@ def given_transcription(
     return transcription, problems
 
 
-def _phone_set(
+def phone_set_of(
     grid: Grid,
     phones: Sequence[Interval],
     words: Sequence[Interval],

@@ -1,4 +1,6 @@
-"""The user's other tiers, such as style and condition, which become the tables' columns."""
+"""What becomes of each tier. Those of style, condition and the like become the tables' columns."""
+
+from collections.abc import Iterable, Sequence
 
 from praat_capt.tasks.table import TIERS
 from praat_capt.textgrid.grid import Grid, Tier
@@ -8,7 +10,7 @@ from praat_capt.textgrid.speakers import SpeakerTiers
 
 def other_tiers(grid: Grid, speaker: SpeakerTiers) -> dict[str, Tier]:
     """By their columns' names: all but the speaker's phones and words, and others' speech."""
-    own = *speaker.joined, speaker.phones, speaker.words
+    own = *speaker.joined, *speaker.marked, speaker.phones, speaker.words
     columns: dict[str, Tier] = {}
     for number, tier in enumerate(grid.tiers, 1):
         is_ours = any(name in tier.name.lower() for name in TIERS)
@@ -18,3 +20,17 @@ def other_tiers(grid: Grid, speaker: SpeakerTiers) -> dict[str, Tier]:
                 column += f"_{number}"
             columns[column] = tier
     return columns
+
+
+def how_read(
+    speaker: SpeakerTiers, phone_set: str, of_marks: Sequence[str], columns: Iterable[str]
+) -> str:
+    """In one line. `of_marks` is how each hand-marked tier was read."""
+    phones = speaker.joined or filter(None, [speaker.phones])
+    parts = [f'"{tier.name}" holds phones ({phone_set})' for tier in phones]
+    is_aligned = not speaker.phones and not speaker.marked
+    if text := speaker.words or (speaker.utterances if is_aligned else None):
+        held = "words" if speaker.words else "text"
+        parts.append(f'"{text.name}" holds {held}{" to align" * is_aligned}')
+    others = [f"other tiers are in {names}"] if (names := ", ".join(columns)) else []
+    return "; ".join([*parts, *of_marks, *others])

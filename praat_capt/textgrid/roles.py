@@ -13,6 +13,7 @@ from praat_capt.phones.dictionary import look_up
 from praat_capt.phones.ipa import letters_of
 from praat_capt.phones.labels import is_speech, is_unaligned
 from praat_capt.tasks.table import TIERS
+from praat_capt.textgrid.codes import marks_of
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.label_map import map_key
 
@@ -28,7 +29,8 @@ _ROLE_NAMES: dict[Role, str] = {
 }
 _NOT_SPEAKERS = re.compile(
     r"(?<![a-z])(notes?|comments?|turns?|noises?|styles?|tasks?|topics?|emotions?|translations?|"
-    r"gloss(es)?|tones?|breaks?|misc|errors?|speakers|syls?|syll\w*|vot|stress|accent|foot|feet)(?![a-z])",
+    r"gloss(es)?|tones?|breaks?|misc|errors?|speakers|conditions?|blocks?|sessions?|"
+    r"syls?|syll\w*|vot|stress|accent|foot|feet)(?![a-z])",
     re.IGNORECASE,
 )
 _SEPARATOR = r"\s*[-–_:./@]\s*|\s+"
@@ -172,8 +174,9 @@ def chosen_tiers(grid: Grid, wanted: str | int | None, role: Role, option: str) 
         found = {n: name for n, name in enumerate(parts) if name}
     if not found:
         raise CaptError(f'{grid.name} has no tier "{text}" ({listed(grid)}).', f"Correct {option}.")
-    filled = {n: name for n, name in found.items() if grid.tiers[n].labelled}
-    if not filled or any(grid.tiers[n].is_points for n in filled):
+    usable = (n for n in found if role == "phones" or not grid.tiers[n].is_points)
+    filled = {n: found[n] for n in usable if grid.tiers[n].labelled or marks_of(grid.tiers[n])}
+    if not filled:
         raise CaptError(
             f'{grid.name}: tier "{text}" has no labelled intervals.', f"Correct {option}."
         )

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from praat_capt.errors import CaptError
-from praat_capt.intervals import Interval
+from praat_capt.intervals import Interval, in_order
 from praat_capt.phones.labels import is_pause, is_speech, is_unaligned
-from praat_capt.textgrid import roles
+from praat_capt.textgrid import codes, roles
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.roles import Names, chosen_tiers, listed, tier_roles
 
@@ -33,6 +33,10 @@ class SpeakerTiers:
     """The names of other tiers that seem to hold the same speaker's phones."""
     joined: tuple[Tier, ...] = ()
     """Where `phones` is several tiers as one, such as `vowels` and `stops`: those."""
+    marked: tuple[Tier, ...] = ()
+    """Tiers that were taken for `phones`, until their labels and the sound showed otherwise."""
+    is_last_resort: bool = False
+    """Nothing says what `phones` marks, so a transcript would be of more use."""
     prefix: str = ""
     suffix: str = ""
     is_rough: bool = False
@@ -45,7 +49,11 @@ class SpeakerTiers:
     @property
     def tiers(self) -> tuple[Tier, ...]:
         """Those of the grid that hold the speaker's speech."""
-        return (*self.joined, *filter(None, (self.phones, self.words, self.utterances)))
+        return (
+            *self.joined,
+            *self.marked,
+            *filter(None, (self.phones, self.words, self.utterances)),
+        )
 
     @property
     def text(self) -> tuple[Interval, ...]:
@@ -56,12 +64,12 @@ class SpeakerTiers:
     @property
     def speech(self) -> tuple[Interval, ...]:
         """When the speaker talks."""
-        if self.words or not self.phones:
+        if self.words or not (self.phones or self.marked):
             return self.text
-        phones = self.phones.intervals
-        return tuple(
-            item for item in phones if is_unaligned(item.label) or not is_pause(item.label)
-        )
+        phones = self.phones.intervals if self.phones else ()
+        spoken = (item for item in phones if is_unaligned(item.label) or not is_pause(item.label))
+        marks = [mark for tier in self.marked for mark in codes.marks_of(tier)]
+        return tuple(in_order([*spoken, *marks]) if marks else spoken)
 
 
 def find_speakers(
@@ -69,22 +77,32 @@ def find_speakers(
     phone_tier: str | int | None = None,
     word_tier: str | int | None = None,
     label_map: Mapping[str, str] | None = None,
+    hand_marked: bool = True,
 ) -> list[SpeakerTiers]:
     """The speakers to measure, in the order of their tiers.
 
     `phone_tier` and `word_tier` are a tier's name, its number from 1, or the part of the name that
-    several speakers' tiers share.
+    several speakers' tiers share. `hand_marked` allows tiers whose labels are neither phones nor
+    words.
     """
     chosen = chosen_tiers(grid, word_tier, "words", "{--word-tier}")
     chosen |= chosen_tiers(grid, phone_tier, "phones", "{--phone-tier}")
     names = tier_roles(grid, chosen, label_map or {})
     speakers = _distinct(_paired(_grouped(grid, names, chosen)), [grid.tiers[n] for n in chosen])
+    if not chosen:
+        speakers = [speaker for speaker in speakers if not _has_codes_for_text(speaker)]
+        speakers = _with_marks(speakers, grid, names) if hand_marked else speakers
     speakers = [_with_words(speaker, grid, names) for speaker in speakers]
     speakers = _with_capt_tiers(speakers, names)
+    if not speakers and any(map(codes.has_sentences, grid.tiers)):
+        raise CaptError(
+            f"{grid.name} has no phone tier, nor English words to align ({listed(grid)}).",
+            "Give its language with {--language}, or name a tier with {--phone-tier or --word-tier}.",
+        )
     if not speakers:
         raise CaptError(
-            f"{grid.name} has no usable phone tier, nor English words to align ({listed(grid)}).",
-            "Name one with {--phone-tier or --word-tier}, or use a transcript instead.",
+            f"{grid.name} has nothing to measure ({listed(grid)}).",
+            "Label the sounds or words that you want in it, or use a transcript instead.",
         )
     wanted = [
         grid.tiers[n] for n, name in chosen.items() if name.role == "phones" or not phone_tier
@@ -110,7 +128,7 @@ def _grouped(grid: Grid, names: Names, chosen: Names) -> list[SpeakerTiers]:
         speakers.append(
             SpeakerTiers(
                 name.speaker,
-                phones[0] if phones else _together(some),
+                phones[0] if phones else together(some),
                 next(iter(words), None),
                 next(iter(utterances), None),
                 unused=tuple(tier.name for tier in phones[1:]),
@@ -122,13 +140,67 @@ def _grouped(grid: Grid, names: Names, chosen: Names) -> list[SpeakerTiers]:
     return speakers
 
 
-def _together(tiers: Sequence[Tier]) -> Tier | None:
+def together(tiers: Sequence[Tier]) -> Tier | None:
     """Tiers such as `vowels` and `stops`, as one."""
     if not tiers:
         return None
     marked = {item for tier in tiers for item in tier.labelled}
     intervals = tuple(sorted(marked, key=lambda item: (item.start, item.end, item.label)))
     return replace(tiers[0], intervals=intervals)
+
+
+def as_marks(speaker: SpeakerTiers, tiers: Sequence[Tier]) -> SpeakerTiers:
+    """With these tiers among those that say where the speaker's tokens are."""
+    joined = (*(speaker.joined or filter(None, [speaker.phones])), *tiers)
+    words, utterances = (None if t in tiers else t for t in (speaker.words, speaker.utterances))
+    phones = together(joined)
+    return replace(speaker, phones=phones, joined=joined, words=words, utterances=utterances)
+
+
+def _has_codes_for_text(speaker: SpeakerTiers) -> bool:
+    text = speaker.words or speaker.utterances
+    return bool(text and not speaker.phones and codes.is_coded(text, bool(speaker.words)))
+
+
+def _with_marks(speakers: list[SpeakerTiers], grid: Grid, names: Names) -> list[SpeakerTiers]:
+    """With the tiers that mark tokens which no phone tier has. Failing all, any tier will do."""
+    used = [tier for speaker in speakers for tier in speaker.tiers]
+    free = [
+        tier
+        for n, tier in enumerate(grid.tiers)
+        if not any(tier is other for other in used) and "capt-" not in tier.name.lower()
+    ]
+    marking = [tier for tier in free if not tier.is_points and codes.marks_tokens(tier)]
+    if not speakers and not marking:
+        items = [tier for tier in free if codes.marks_of(tier) and not codes.has_sentences(tier)]
+        return _last_resort(items)
+    found = speakers or [SpeakerTiers()]
+    for tier, (n, _) in itertools.product(marking, enumerate(list(found))):
+        speaker = found[n]
+        is_theirs = len(found) == 1 or speaker.name in re.split(r"\s*[-–_:()]\s*", tier.name)
+        phones = SpeakerTiers(phones=speaker.phones).speech
+        if is_theirs and roles.share_within(codes.marks_of(tier), phones) < 0.5:
+            found[n] = as_marks(speaker, [tier])
+    return found
+
+
+def _last_resort(tiers: Sequence[Tier]) -> list[SpeakerTiers]:
+    """Points that say what they mark, or else the finest tier, with any that mark other times."""
+
+    def rank(tier: Tier) -> tuple[bool, bool, bool, float]:
+        marks = codes.marks_of(tier)
+        length = sum(mark.duration for mark in marks) / len(marks)
+        is_note = not roles.may_be_a_speaker(tier.name)
+        return not codes.marks_tokens(tier), tier.is_points, is_note, length
+
+    taken: list[Tier] = []
+    for tier in sorted(tiers, key=rank):
+        marks = codes.marks_of(tier)
+        others = in_order(mark for other in taken for mark in codes.marks_of(other))
+        is_apart = not roles.share_within(marks, others) and not roles.share_within(others, marks)
+        if not taken or (is_apart and rank(tier)[:3] == rank(taken[0])[:3]):
+            taken.append(tier)
+    return [as_marks(SpeakerTiers(is_last_resort=True), taken)] if taken else []
 
 
 def _paired(speakers: list[SpeakerTiers]) -> list[SpeakerTiers]:
@@ -185,9 +257,8 @@ def _with_words(speaker: SpeakerTiers, grid: Grid, names: Names) -> SpeakerTiers
     # EMU's `Word` tier holds one-letter word classes, and its `Text` tier the words.
     if not speaker.phones or (speaker.words and not _are_codes(speaker.text)):
         return speaker
-    free = (
-        t for n, t in enumerate(grid.tiers) if n not in names and roles.may_be_a_speaker(t.name)
-    )
+    unnamed = (t for n, t in enumerate(grid.tiers) if n not in names and t not in speaker.joined)
+    free = (tier for tier in unnamed if roles.may_be_a_speaker(tier.name))
     for tier in itertools.chain(filter(None, [speaker.utterances]), free):
         candidate = SpeakerTiers(words=tier)
         spans = _share(speaker, candidate) > _SAME_SPEECH and roles.has_single_words(candidate.text)

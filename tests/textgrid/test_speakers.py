@@ -184,10 +184,20 @@ def test_an_empty_phone_tier_leaves_the_words_to_align():
     assert (speaker.phones, len(speaker.text)) == (None, 6)
 
 
-@pytest.mark.parametrize("labels", ["", "1, 2, 3", "x1, zzq", "H*, L-L%"])
-def test_a_grid_with_nothing_usable(labels):
-    with pytest.raises(CaptError, match=r"no usable phone tier.*'marks'.*--phone-tier"):
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [("", "nothing to measure.*'marks'.*Label"), ("dzisiaj jest zimno", "'marks'.*--language")],
+)
+def test_a_grid_with_nothing_usable(labels, message):
+    with pytest.raises(CaptError, match=message):
         find_speakers(grid_of(marks=word_tier(labels), phones=[]))
+
+
+@pytest.mark.parametrize("labels", ["1, 2, 3", "x1, zzq", "silent, sounding, silent", "item 1"])
+def test_the_finest_tier_of_codes_is_the_last_resort(labels):
+    grid = grid_of(block=[Interval(0, 20, "A")], marks=word_tier(labels), phones=[])
+    (speaker,) = find_speakers(grid)
+    assert (speaker.joined, speaker.is_last_resort) == ((grid.tiers[1],), True)
 
 
 def test_failed_alignment():
@@ -250,8 +260,6 @@ def test_accented_english_is_english():
 
 def test_a_label_map(tmp_path):
     grid = grid_of(phones=phone_tier("FLEECE KIT, burst TRAP"))
-    with pytest.raises(CaptError, match=r"FLEECE.*--label-map"):
-        transcribed(grid)
     path = tmp_path / "map.csv"
     path.write_text("Label;Phone\nFLEECE;IY1\nKIT;IH\nTRAP;æ\nburst;\n", "utf-8")
     phones = transcribed(grid, read_label_map(path))[0].phones

@@ -22,6 +22,7 @@ from praat_capt.transcription import Transcription
 
 FEATURE_SET_NAMES = (RELEASE, *FEATURE_SETS)
 
+_NEAR_BURST_S = 0.025
 _MEASURES = (
     "vot_ms",
     "confidence",
@@ -60,7 +61,7 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
             phones.append(phone)
             span_ms = timing.span.duration * 1000
             releases.append(release_features(timing.frames, timing.heard, span_ms))
-        elif phone.mark:
+        elif phone.mark and phone.mark.label:
             only_marked.append(_marked(stop, phone.mark))
         else:
             problems.append(timing)
@@ -92,7 +93,7 @@ def _unmeasured(transcription: Transcription, index: int, settings: Settings) ->
         start=phone.start,
         end=phone.end,
         label=phone.label,
-        target=phone.target if has_target else None,
+        target=phone.target or None if has_target else None,
         expected=settings.language.expected_of_stop(transcription, index) if has_target else None,
         overlap=phone.overlap,
         interval=Interval(phone.start, phone.end),
@@ -118,7 +119,9 @@ def _measured(stop: Stop, recording: Recording, timing: StopTiming, mark: Interv
         vot_confidence=None if voicing is None else found.released * found.precise,
         interval=Interval(timing.span.start, timing.span.end, kind),
     )
-    stop = _marked(stop, mark) if mark else _with_vot(stop)
+    if mark and not mark.label:
+        stop = _timed_by_hand(stop, mark)
+    stop = _marked(stop, mark) if mark and mark.label else _with_vot(stop)
     return _with_surroundings(stop, recording, timing)
 
 
@@ -136,6 +139,24 @@ def _marked(stop: Stop, mark: Interval) -> Stop:
         if mark.label.strip().lower() == UNRELEASED:
             stop = replace(stop, burst=None, voicing=None)
     return _with_vot(replace(stop, heard=mark.label, edited=True, interval=mark))
+
+
+def _timed_by_hand(stop: Stop, vot: Interval) -> Stop:
+    """The user's times, with the model's class. An interval round the burst only points to it."""
+    burst = vot.start if stop.burst is None else stop.burst
+    if min(burst - vot.start, vot.end - burst) > _NEAR_BURST_S:
+        return stop
+    leads = burst > vot.middle and (stop.heard == PREVOICED or burst > vot.start + _NEAR_BURST_S)
+    return replace(
+        stop,
+        burst=vot.end if leads else vot.start,
+        voicing=vot.start if leads else vot.end,
+        heard=PREVOICED if leads else "",
+        predicted=PREVOICED if leads else UNASPIRATED,
+        vot_confidence=None,
+        edited=True,
+        interval=replace(vot, label=PREVOICED if leads else UNASPIRATED),
+    )
 
 
 def _with_vot(stop: Stop) -> Stop:
@@ -203,6 +224,6 @@ def _classified(stop: Stop, labels: Sequence[str], probabilities: np.ndarray) ->
     if set(labels) <= {ASPIRATED, UNASPIRATED}:
         confidence *= stop.confidence or 0
     stop = replace(stop, predicted=predicted, confidence=confidence)
-    if stop.edited:
+    if stop.edited and stop.heard:
         return stop
     return replace(stop, heard=predicted, interval=replace(stop.interval, label=predicted))

@@ -116,7 +116,7 @@ def _place(transcription: Transcription, index: int, free: Interval) -> _Place:
         before_vowel = following.kind == "vowel" if phone.after else before_vowel
         if following.start - phone.end > 2 * _SLACK_S:
             end = min(end, following.start)
-        elif obstruent := _is_obstruent(following, transcription.phone_set):
+        elif obstruent := _is_obstruent(following, phone.after, transcription.phone_set):
             end = max(following.start, phone.end) + _SLACK_S / 2
         else:
             end = max(following.end, phone.end + 2 * _SLACK_S) + _SLACK_S
@@ -125,8 +125,9 @@ def _place(transcription: Transcription, index: int, free: Interval) -> _Place:
     return _Place(phone, room, after_stop, obstruent and bool(phone.after), before_vowel)
 
 
-def _is_obstruent(phone: Phone, phone_set: str) -> bool:
-    reading = parse(phone.label, phone_set)
+def _is_obstruent(phone: Phone, heard: str, phone_set: str) -> bool:
+    """Without a target, its label may be anything, and only what was heard counts."""
+    reading = parse(phone.label if phone.target else heard, phone_set)
     return phone.kind == "stop" or (reading is not None and reading.target in _FRICATIVES)
 
 

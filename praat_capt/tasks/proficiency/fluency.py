@@ -140,6 +140,8 @@ def _marks_every_phone(transcription: Transcription) -> bool:
     phones, words = transcription.phones, transcription.words
     if transcription.source != "given":
         return bool(phones)
+    if any(phone.item for phone in phones):
+        return False
     if words:
         in_words_s = sum(phone.duration for phone in phones if phone.word is not None)
         return in_words_s >= 0.8 * sum(word.duration for word in words)

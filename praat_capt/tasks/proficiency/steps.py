@@ -39,7 +39,8 @@ def measure(
         return ProficiencyResult((), (), (), timing, None, ())
     chosen = rater(settings)
     every_phone = timing.syllables_per_s is not None
-    speech = transcription if every_phone else _recognised(recording, transcription)
+    has_symbols = any(phone.target for phone in transcription.phones)
+    speech = transcription if every_phone and has_symbols else _recognised(recording, transcription)
     spans = utterances.with_text(utterances.cut(speech), transcription.words)
     found, rated, problems = _rate(chosen, recording, speech, spans)
     if marks := transcription.utterance_marks:

@@ -1,0 +1,126 @@
+"""Whether a speaker's tiers hold phones and words, by their labels and the sound together."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+from praat_capt.hand_marked.makeup import Makeup
+from praat_capt.intervals import Interval, runs
+from praat_capt.languages import Language
+from praat_capt.phones import SONORANTS, Reading
+from praat_capt.phones.ipa import is_one_sound
+from praat_capt.recording import Recording
+from praat_capt.textgrid import Grid, SpeakerTiers, Tier
+from praat_capt.textgrid.codes import STOP_PARTS, meaning_of, meaning_of_tier
+from praat_capt.textgrid.given import phone_set_of
+from praat_capt.textgrid.label_map import map_key
+from praat_capt.textgrid.roles import has_single_words
+from praat_capt.textgrid.speakers import as_marks, together
+from praat_capt.textgrid.transcribing import read_phones
+
+_SAMPLED = 100
+_TOUCHING_S = 0.002
+_LONGEST_TOKEN_S = 0.6
+
+
+def judged(
+    speaker: SpeakerTiers,
+    grid: Grid,
+    recording: Recording,
+    language: Language,
+    label_map: Mapping[str, str],
+) -> SpeakerTiers:
+    """With the tiers that turn out to hold something else as `marked`."""
+    if not speaker.phones:
+        text = speaker.words or speaker.utterances
+        if text and _names_tokens(speaker.text, recording):
+            return judged(as_marks(speaker, [text]), grid, recording, language, label_map)
+        return speaker
+    symbols: list[Tier] = []
+    marked: list[Tier] = []
+    words = speaker.text if speaker.words else ()
+    for tier in speaker.joined or (speaker.phones,):
+        phone_set = phone_set_of(grid, tier.labelled, words, language, label_map)
+        spoken, readings = read_phones(tier.labelled, phone_set, label_map)
+        is_mapped = 2 * sum(map_key(item.label) in label_map for item in spoken) > len(spoken)
+        holds = is_mapped or _holds_symbols(tier, spoken, readings, bool(words), recording)
+        (symbols if holds and not tier.is_points else marked).append(tier)
+    if not marked:
+        return speaker
+    return replace(speaker, phones=together(symbols), joined=tuple(symbols), marked=tuple(marked))
+
+
+def _holds_symbols(
+    tier: Tier,
+    spoken: Sequence[Interval],
+    readings: Sequence[Reading],
+    has_words: bool,
+    recording: Recording,
+) -> bool:
+    if not spoken:  # a failed alignment, or else marks that look like pauses
+        return not any(item.label.strip() in "*+" for item in tier.labelled)
+    labels = [item.label.strip() for item in spoken]
+    others = sum(
+        label.isdecimal() or (len(label) > 1 and _is_no_symbol(label, reading))
+        for label, reading in zip(labels, readings, strict=True)
+    )
+    unknown = sum(
+        len(label) == 1 and not r.symbol for label, r in zip(labels, readings, strict=True)
+    )
+    is_whole = 2 * len(runs(spoken, _TOUCHING_S)) <= len(spoken) and len(set(labels)) > 2
+    if meaning_of_tier(tier) in STOP_PARTS or 2 * (others + unknown) > len(labels):
+        return False
+    if _are_running_letters(labels):
+        return False
+    vees = [item for item in spoken if item.label.strip() in ("v", "V")]
+    classes = sum(bool(meaning_of(label)) for label in labels)
+    vowels = (label for label, r in zip(labels, readings, strict=True) if r.kind == "vowel")
+    is_only_vowel = vees and all(map(meaning_of, vowels)) and (len(vees) > 2 or not has_words)
+    if classes > 0.8 * len(labels) or is_only_vowel:  # C and V, unless they are heard as [v]
+        return _most(heard.fricative > 0.5 for heard in _heard(vees, recording))
+    if is_whole:
+        return True
+    pairs = zip(readings, _heard(spoken, recording), strict=False)
+    return not _most(itertools.starmap(_contradicts, pairs))
+
+
+def _is_no_symbol(label: str, reading: Reading) -> bool:
+    return bool(meaning_of(label)) or not (reading.english or is_one_sound(reading.symbol))
+
+
+def _are_running_letters(labels: Sequence[str]) -> bool:
+    return len(labels) > 2 and "abcdefghijklmnopqrstuvwxyz".startswith("".join(labels[:26]).lower())
+
+
+def _contradicts(reading: Reading, heard: Makeup) -> bool:
+    """As `x` or `t` on a vowel does, or `i` on a whole word. An accent does not."""
+    is_obstruent = reading.kind != "vowel" and reading.target not in SONORANTS
+    return heard.is_item or (is_obstruent and heard.is_vowel)
+
+
+def _names_tokens(text: Sequence[Interval], recording: Recording) -> bool:
+    """Whether words stand on just their vowel or stop, so that they cannot be aligned there."""
+    is_sparse = 2 * len(runs(text, _TOUCHING_S)) > len(text)
+    is_short = _most(item.duration < _LONGEST_TOKEN_S for item in text)
+    if not (is_sparse and is_short and has_single_words(text)):
+        return False
+    return _most(
+        _lacks_its_consonants(word, heard, recording) or (heard.stop > 0.5 and not heard.has_vowel)
+        for word, heard in zip(text, _heard(text, recording), strict=False)
+    )
+
+
+def _lacks_its_consonants(word: Interval, heard: Makeup, recording: Recording) -> bool:
+    """A whole word, such as "eye" or "bay", can sound all vowel too, but has silence round it."""
+    if not heard.is_vowel or not set(word.label.lower()) & set("bcdfgkmnpstvz"):
+        return False
+    sides = Interval(word.start - 0.1, word.start), Interval(word.end, word.end + 0.1)
+    return any(side.obstruent + side.sonorant > 0.7 for side in _heard(sides, recording))
+
+
+def _heard(spans: Sequence[Interval], recording: Recording) -> list[Makeup]:
+    return [Makeup.of(recording.frames, span) for span in spans[:_SAMPLED]]
+
+
+def _most(votes: Iterable[bool]) -> bool:
+    return sum(1 if vote else -1 for vote in votes) > 0

@@ -1,0 +1,231 @@
+"""The vowels and stops that hand-marked tiers point to. They keep their labels, and get no target.
+
+A token is an interval that is one sound, and keeps the user's boundaries. An item is a longer one,
+such as a word, whose sounds are recognised.
+"""
+
+import functools
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from praat_capt.errors import Problem
+from praat_capt.hand_marked.makeup import Makeup
+from praat_capt.intervals import Interval, containing, in_order, runs, touching
+from praat_capt.languages import Language
+from praat_capt.phones import parse
+from praat_capt.recording import Recording
+from praat_capt.textgrid import SpeakerTiers, Tier, transcribe
+from praat_capt.textgrid.codes import STOP_PARTS, Meaning, marks_of, meaning_of, meaning_of_tier
+from praat_capt.transcription import Phone, PhoneKind, Transcription
+
+_TOUCHING_S = 0.002
+_LONGEST_VOT_S = 0.4
+_POINT_REACH_S = 0.06
+_SHORTEST_PART_S = 0.05
+
+_HOW = {
+    "tokens": "each interval is one sound, measured if it is a vowel or a stop",
+    "items": "each interval is an item, whose vowels and stops were found by ear",
+    "points": "each point lies on a vowel or a stop, whose boundaries were found by ear",
+    "vots": "each interval is a stop, and keeps its times where it spans the VOT",
+}
+
+
+@dataclass(frozen=True)
+class HandMarks:
+    transcription: Transcription
+    problems: tuple[Problem, ...]
+    readings: tuple[str, ...]
+    """How each tier was read."""
+
+
+def read_marks(
+    recording: Recording, speaker: SpeakerTiers, language: Language, known: Transcription | None
+) -> HandMarks:
+    """`known` is what the speaker's tiers of phone symbols say, if there are any."""
+    listener = _Listener(recording, language)
+    words = speaker.text if speaker.words else ()
+    base = known or transcribe((), words, language=language, other_speech=speaker.other_speech)
+    phones, problems, readings = list(base.phones), [], []
+    for tier in speaker.marked:
+        how, found = listener.read(tier)
+        readings.append(f'"{tier.name}" has no phone symbols, so no targets: {_HOW[how]}')
+        for mark, own in found:
+            if not own:
+                reason = f'no vowel or stop was heard in "{mark.label}" of tier "{tier.name}"'
+                problems.append(Problem(mark.start, mark.end, reason))
+        new = _placed([phone for _, own in found for phone in own], base)
+        phones = in_order([*phones, *(phone for phone in new if _is_new(phone, phones))])
+    return HandMarks(replace(base, phones=tuple(phones)), tuple(problems), tuple(readings))
+
+
+def _placed(phones: Sequence[Phone], base: Transcription) -> Iterator[Phone]:
+    for phone, word in zip(phones, containing(base.words, phones), strict=True):
+        yield replace(phone, word=word, overlap=bool(touching(base.other_speech, phone)))
+
+
+def _is_new(phone: Phone, earlier: Sequence[Phone]) -> bool:
+    """Two tiers may mark the same stop, one by its closure and one by its release."""
+    near = (earlier[n] for n in touching(earlier, phone))
+    return not any(other.kind == phone.kind and other.mostly_overlaps(phone) for other in near)
+
+
+class _Listener:
+    def __init__(self, recording: Recording, language: Language) -> None:
+        self._recording, self._language = recording, language
+
+    def read(self, tier: Tier) -> tuple[str, list[tuple[Interval, list[Phone]]]]:
+        """How the tier is read, and each mark's phones."""
+        marks, named = marks_of(tier), meaning_of_tier(tier)
+        if tier.is_points:
+            found = [self._at_point(mark, meaning_of(mark.label) or named) for mark in marks]
+            seen = [[], *found]
+            pairs = zip(marks, found, seen, strict=False)
+            return "points", [(m, own) for m, own, last in pairs if not _is_repeat(own, last)]
+        heard = [Makeup.of(self._recording.frames, mark) for mark in marks]
+        meanings = _meanings(marks, heard, named)
+        tokens = [_is_token(*facts) for facts in zip(marks, meanings, heard, strict=True)]
+        if 2 * sum(tokens) <= len(tokens):
+            return "items", [(mark, self._inside(mark, marks, named)) for mark in marks]
+        of_vowels = 2 * sum(own.is_vowel for own in heard) > len(heard)
+        parts = [
+            self._inside(mark, marks, named)
+            if own.is_item and not is_token
+            else self._token(mark, meaning, own, of_vowels)
+            for mark, meaning, own, is_token in zip(marks, meanings, heard, tokens, strict=True)
+        ]
+        parts = _with_neighbours(_with_stops_joined(parts, meanings), heard)
+        how = "vots" if set(meanings) == {"vot"} else "tokens"
+        kept = zip(marks, parts, meanings, strict=True)
+        return how, [(m, own) for m, own, meaning in kept if own or meaning not in STOP_PARTS]
+
+    def _token(
+        self, mark: Interval, meaning: Meaning, heard: Makeup, of_vowels: bool
+    ) -> list[Phone]:
+        kind = _kind(meaning, heard, of_vowels)
+        if kind == "other" and meaning != "consonant":
+            return []
+        item = "" if meaning_of(mark.label) else mark.label
+        phone = Phone(mark.start, mark.end, mark.label, kind=kind, item=item)
+        if meaning != "vot":
+            return [phone]
+        phone = replace(phone, mark=Interval(mark.start, mark.end))
+        if (symbol := parse(mark.label, "ipa")) and symbol.kind == "stop":
+            target = symbol.target if self._language.in_arpabet else mark.label
+            phone = replace(phone, target=target, item="")
+        return [phone]
+
+    def _inside(self, item: Interval, items: Sequence[Interval], named: Meaning) -> list[Phone]:
+        """The other sounds stay, as the context of those that are wanted."""
+        near = [self._sounds[n] for n in touching(self._sounds, item)]
+        phones = []
+        for sound, owner in zip(near, containing(items, near), strict=True):
+            # People start a word at its burst, which leaves most of the stop outside.
+            is_onset = owner is None and sound.kind == "stop" and sound.end < item.end
+            is_shared = sound.kind == "vowel" and sound.shared_s(item) > _SHORTEST_PART_S
+            if is_onset or is_shared or (owner is not None and items[owner] is item):
+                start = sound.start if is_onset else max(sound.start, item.start)
+                sound = replace(sound, start=start, end=min(sound.end, item.end), item=item.label)
+                if _is_meant(sound, named):
+                    phones.append(replace(sound, label=item.label))
+                else:
+                    phones.append(replace(sound, kind="other"))
+        return _with_vowels_joined(phones) if any(phone.kind != "other" for phone in phones) else []
+
+    def _at_point(self, point: Interval, meaning: Meaning) -> list[Phone]:
+        reach = Interval(point.start - _POINT_REACH_S, point.start + _POINT_REACH_S)
+        near = (self._syllabic[n] for n in touching(self._syllabic, reach))
+        fitting = [sound for sound in near if _is_meant(sound, meaning)]
+        if not fitting:
+            return []
+        sound = min(fitting, key=lambda s: max(s.start - point.start, point.start - s.end))
+        item = "" if meaning_of(point.label) else point.label
+        return [replace(sound, label=point.label, item=item)]
+
+    @functools.cached_property
+    def _sounds(self) -> list[Phone]:
+        from praat_capt.alignment import recognise  # tokens do without it
+
+        return [replace(p, target="", stress=None) for p in recognise(self._recording).phones]
+
+    @functools.cached_property
+    def _syllabic(self) -> list[Phone]:
+        return _with_vowels_joined(self._sounds)
+
+
+def _with_vowels_joined(sounds: Sequence[Phone]) -> list[Phone]:
+    """Touching vowels are one, since a foreign one is often heard as two."""
+    joined = list(sounds[:1])
+    for sound in sounds[1:]:
+        if sound.kind == joined[-1].kind == "vowel" and sound.before:
+            joined[-1] = replace(joined[-1], end=sound.end, after=sound.after)
+        else:
+            joined.append(sound)
+    return joined
+
+
+def _is_meant(sound: Phone, meaning: Meaning) -> bool:
+    if not meaning:
+        return sound.kind in ("vowel", "stop")
+    return sound.kind == ("vowel" if meaning == "vowel" else "stop")
+
+
+def _is_repeat(own: Sequence[Phone], last: Sequence[Phone]) -> bool:
+    return bool(own and last) and own[0].start == last[0].start
+
+
+def _meanings(marks: Sequence[Interval], heard: Sequence[Makeup], named: Meaning) -> list[Meaning]:
+    """A label's own, or else its tier's. `v` can also stand for voiced, so the sound must agree."""
+    meanings = [meaning_of(mark.label) or named for mark in marks]
+    vowels = [own for meaning, own in zip(meanings, heard, strict=True) if meaning == "vowel"]
+    is_of_stops = named in STOP_PARTS and not any(meaning_of(m.label) in STOP_PARTS for m in marks)
+    if is_of_stops or sum(own.obstruent - own.vowel - own.sonorant for own in vowels) > 0:
+        return [named if meaning == "vowel" else meaning for meaning in meanings]
+    return meanings
+
+
+def _is_token(mark: Interval, meaning: Meaning, heard: Makeup) -> bool:
+    if meaning in STOP_PARTS:
+        return mark.duration < _LONGEST_VOT_S and not heard.is_item
+    if meaning:
+        return bool(meaning_of(mark.label)) or not heard.is_item
+    return heard.is_vowel or not heard.has_vowel
+
+
+def _kind(meaning: Meaning, heard: Makeup, of_vowels: bool) -> PhoneKind:
+    if meaning == "vowel":
+        return "vowel"
+    if meaning and meaning != "consonant":
+        return "stop"
+    # Among vowels, one that is heard as a glide, a liquid or a nasal is a vowel still.
+    if not meaning and heard.vowel + heard.sonorant * of_vowels > 0.5:
+        return "vowel"
+    return "stop" if heard.stop > max(heard.fricative, heard.sonorant, 0.2) else "other"
+
+
+def _with_stops_joined(parts: list[list[Phone]], meanings: Sequence[Meaning]) -> list[list[Phone]]:
+    """A closure, a burst and aspiration that touch are one stop, which the first of them holds."""
+    joined, first = list(parts), 0
+    for n in range(1, len(parts)):
+        pair = [*joined[first][-1:], *parts[n]]
+        is_next_stop = meanings[n] == "closure" and meanings[n - 1] != "closure"
+        are_parts = {meanings[n - 1], meanings[n]} <= set(STOP_PARTS) and not is_next_stop
+        if are_parts and len(pair) == 2 and len(runs(pair, _TOUCHING_S)) == 1:
+            stop, rest = pair
+            label, mark = f"{stop.label} {rest.label}", rest.mark or stop.mark
+            joined[first], joined[n] = [replace(stop, end=rest.end, label=label, mark=mark)], []
+        else:
+            first = n
+    return joined
+
+
+def _with_neighbours(parts: list[list[Phone]], heard: Sequence[Makeup]) -> list[list[Phone]]:
+    """Tokens that touch know each other by what is heard, as recognised phones do."""
+    parts = list(parts)
+    for a, b in itertools.pairwise(n for n, own in enumerate(parts) if len(own) == 1):
+        (left,), (right,) = parts[a], parts[b]
+        if right.start - left.end < _TOUCHING_S:
+            parts[a] = [replace(left, after=heard[b].likeliest)]
+            parts[b] = [replace(right, before=heard[a].likeliest)]
+    return parts

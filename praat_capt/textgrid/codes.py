@@ -1,0 +1,94 @@
+"""The labels that people use in place of phone symbols: `v`, `C2`, `vot`, `FLEECE`, a number."""
+
+import functools
+import re
+from collections.abc import Callable
+from typing import Literal
+
+from praat_capt.intervals import Interval
+from praat_capt.phones import is_pause
+from praat_capt.textgrid.grid import Tier
+
+Meaning = Literal["vot", "closure", "release", "stop", "vowel", "consonant", ""]
+
+STOP_PARTS = ("closure", "release", "vot")
+
+_WORDS: dict[Meaning, str] = {
+    "vot": "(?:auto|neg|pos)?vot|prevoic(?:ed|ing)",
+    "closure": "v[dl]clo|clos?|closures?|cx|occlusion",
+    "release": "rel|releases?|bursts?|asp|aspiration",
+    "stop": "stops?|plosives?|oc+lusivas?",
+    "vowel": "vow|vowels?|nucleus|vocal(?:es)?|voyelles?|vokale?|voga(?:l|is)",
+    "consonant": "cons|consonants?",
+}
+_LETTERS: dict[str, Meaning] = {"v": "vowel", "c": "consonant", "cl": "closure"}
+_NUMBERED_LETTER = re.compile(r"(v|cl?)[ _-]?\d*", re.IGNORECASE)
+_LEXICAL_SET = re.compile(
+    r"(kit|dress|trap|lot|strut|foot|bath|cloth|nurse|fleece|face|palm|thought|goat|goose|price|"
+    r"choice|mouth|near|square|start|north|force|cure|happy|letter|comma)[ _-]?\d*",
+    re.IGNORECASE,
+)
+_ITEM_CODE = re.compile(r"\S*[_\d]\S*")
+_PLACEHOLDER = re.compile(
+    r"[a-z]|(item|token|target|word|trial|stim\w*|rep|sounding|speech|seg\w*) ?\d*",
+    re.IGNORECASE,
+)
+_SILENCE = ("silent", "silence")
+"""The first is what Praat's own search for silences writes."""
+_MOST = 0.8
+
+
+@functools.lru_cache(maxsize=4096)
+def meaning_of(label: str) -> Meaning:
+    """What kind of stretch a label says that it marks, if any."""
+    if letter := _NUMBERED_LETTER.fullmatch(label.strip()):
+        return _LETTERS[letter[1].lower()]
+    words = re.findall(r"[^\W\d_]+", label.lower())
+    found = (m for m, own in _WORDS.items() for word in words if re.fullmatch(own, word))
+    return next(found, "") if len(label.split()) <= 2 else ""
+
+
+def meaning_of_tier(tier: Tier) -> Meaning:
+    """What its name says of all its intervals or, if they are lexical sets, its labels."""
+    is_letter = _NUMBERED_LETTER.fullmatch(tier.name.strip())  # which may be a speaker's initial
+    named = "" if is_letter else meaning_of(tier.name)
+    return named or ("vowel" if _mostly(_LEXICAL_SET.fullmatch, tier) else "")
+
+
+def marks_of(tier: Tier) -> list[Interval]:
+    """What the user has marked. A point needs no label."""
+    if tier.is_points:
+        return [Interval(p.start, p.end, p.label.strip() or tier.name) for p in tier.intervals]
+    labelled = (Interval(item.start, item.end, item.label.strip()) for item in tier.labelled)
+    return [
+        item
+        for item in labelled
+        if item.label.lower() not in _SILENCE and (item.label in "*+" or not is_pause(item.label))
+    ]
+
+
+def marks_tokens(tier: Tier) -> bool:
+    """Whether its name or its labels say that it marks vowels or parts of stops."""
+    return bool(meaning_of_tier(tier) and marks_of(tier)) or _mostly(meaning_of, tier, 0.5)
+
+
+def is_coded(tier: Tier, is_named_words: bool) -> bool:
+    """Whether its labels are not what is said. Numbers and keywords can be read aloud."""
+
+    def is_code(label: str) -> bool:
+        if is_named_words:
+            return bool(_ITEM_CODE.fullmatch(label)) and not label.isdecimal()
+        is_keyword = _LEXICAL_SET.fullmatch(label) or _PLACEHOLDER.fullmatch(label)
+        return bool(is_keyword or _ITEM_CODE.fullmatch(label) or meaning_of(label))
+
+    silent = sum(item.label == _SILENCE[0] for item in tier.intervals)
+    return _mostly(is_code, tier) or silent > max(1, len(tier.labelled) / 3)
+
+
+def has_sentences(tier: Tier) -> bool:
+    return not tier.is_points and _mostly(lambda label: len(label.split()) > 2, tier, 0.3)
+
+
+def _mostly(holds: Callable[[str], object], tier: Tier, share: float = _MOST) -> bool:
+    labels = [item.label for item in marks_of(tier)]
+    return sum(map(bool, map(holds, labels))) > share * len(labels)

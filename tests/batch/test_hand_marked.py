@@ -1,0 +1,176 @@
+"""Tiers whose labels are not phone symbols."""
+
+from dataclasses import replace
+
+import pytest
+
+import praat_capt
+from praat_capt.intervals import Interval, inside
+from praat_capt.textgrid import Grid, Tier, write_grid
+
+TEXT = "Keep the black cat in a big tub."
+STRESSED = ("keep", "black", "cat", "big", "tub")
+
+
+@pytest.fixture(scope="module")
+def said(synthesise):
+    """The sentence, with the stressed words, their vowels and the stops that open three."""
+    speech = synthesise(TEXT)
+    whole = praat_capt.annotate(speech.sound, speech.textgrid, only="vowel,aspiration")
+
+    class Said:
+        sound, phones = speech.sound, speech.phones
+        words = tuple(word for word in speech.words if word.label in STRESSED)
+        vowels = tuple(vowel for vowel in whole.vowels if vowel.word in STRESSED)
+        stops = tuple(stop for stop in whole.stops if stop.expected == "aspirated")
+
+    return Said
+
+
+def labelled(spans, labels):
+    labels = labels.split(",") if "," in labels else [labels] * len(spans)
+    return [Interval(s.start, s.end, label) for s, label in zip(spans, labels, strict=True)]
+
+
+def grid_of(said, **tiers):
+    grid = Grid(said.sound.xmin, said.sound.xmax)
+    return grid.appended(*(grid.new_tier(name, own) for name, own in tiers.items()))
+
+
+def annotate(said, language="en", only="vowel,aspiration", **tiers):
+    return praat_capt.annotate(said.sound, grid_of(said, **tiers), language=language, only=only)
+
+
+def times(tokens):
+    return [(token.start, token.end) for token in tokens]
+
+
+@pytest.mark.parametrize(
+    ("tier", "labels", "is_word"),
+    [
+        ("1", "v", False),
+        ("phones", "V1,V2,V3,V4,V5", False),
+        ("Mary", "vowel", False),
+        ("segments", "1,2,3,4,5", True),
+        ("segments", "a,b,c,d,e", None),
+        ("marks", "x", True),
+        ("phones", "t", True),
+        ("marks", "*", True),
+        ("trial", "s1_a,s1_b,s2_a,s2_b,s3_a", True),
+        ("sets", "FLEECE,TRAP,TRAP,KIT,STRUT", True),
+        ("vowel", ",".join(STRESSED), True),
+        ("words", ",".join(STRESSED), True),
+        ("Mary", ",".join(STRESSED), True),
+    ],
+)
+@pytest.mark.parametrize("language", ["en", "fa"])
+def test_marked_vowels_are_measured_whatever_their_labels(said, tier, labels, is_word, language):
+    marks = labelled(said.vowels, labels)
+    result = annotate(said, language, **{tier: marks})
+    assert (times(result.vowels), result.stops) == (times(marks), [])
+    assert [(v.label, v.target) for v in result.vowels] == [(m.label, None) for m in marks]
+    assert is_word is None or [v.word for v in result.vowels] == [m.label * is_word for m in marks]
+    assert [v.f2_50 for v in result.vowels] == pytest.approx(
+        [v.f2_50 for v in said.vowels], rel=0.05
+    )
+    assert f'"{tier}" has no phone symbols' in result.speakers[0].tiers_read
+
+
+def test_symbols_that_the_sound_bears_out_keep_their_targets(said, synthesise):
+    result = annotate(said, marks=labelled(said.vowels, "i,æ,ɛ,ɪ,ʌ"))
+    assert [vowel.target for vowel in result.vowels] == ["IY", "AE", "EH", "IH", "AH"]
+    assert [s.target for s in annotate(said, marks=labelled(said.stops, "k,k,t")).stops] == [*"KKT"]
+    assert not result.problems
+
+
+def test_consonants_and_vowels_give_rhythm_and_no_low_score(said):
+    marks = [replace(p, label="V" if p.label[0] in "AEIOU" else "C") for p in said.phones]
+    result = annotate(said, only="vowel,aspiration,proficiency", segments=marks)
+    assert times(result.vowels) == times(mark for mark in marks if mark.label == "V")
+    assert set(times(said.stops)) <= set(times(result.stops))
+    assert {token.target for token in (*result.vowels, *result.stops)} == {None}
+    summary = result.speakers[0].summary
+    unlabelled = praat_capt.annotate(said.sound, only="proficiency").speakers[0].summary
+    assert summary.total == unlabelled.total
+    vocalic = sum(mark.duration for mark in marks if mark.label == "V")
+    assert summary.timing.percent_v == pytest.approx(100 * vocalic / sum(m.duration for m in marks))
+
+
+@pytest.mark.parametrize(("tier", "labels"), [("segments", "1,2,3,4,5"), ("phones", "i,a,a,i,u")])
+def test_items_are_looked_into(said, tier, labels):
+    marks = labelled(said.words, labels)
+    result = annotate(said, "fa", **{tier: marks})
+    assert [(v.word, v.label) for v in result.vowels] == [(m.label, m.label) for m in marks]
+    for found, vowel in zip(result.vowels, said.vowels, strict=True):
+        assert found.start < vowel.interval.middle < found.end
+    for stop in said.stops:
+        (found,) = inside(result.stops, Interval(stop.start, stop.end))
+        assert found.vot_ms == pytest.approx(stop.vot_ms, abs=5)
+    assert not annotate(said, "fa", vowels=marks).stops
+
+
+@pytest.mark.parametrize(("tier", "label"), [("vot", "vot"), ("VOT", "v"), ("marks", "T_vot")])
+def test_a_marked_vot_keeps_its_times(said, tier, label):
+    marks = [Interval(stop.burst - 0.002, stop.voicing + 0.004, label) for stop in said.stops]
+    result = annotate(said, words=said.words, **{tier: marks})
+    assert [stop.vot_ms for stop in result.stops] == [round(s.vot_ms + 6, 3) for s in said.stops]
+    assert [(s.word, s.heard, s.edited) for s in result.stops] == [
+        (s.word, s.heard, False) for s in said.stops
+    ]
+    assert not result.vowels
+
+
+def test_a_window_and_the_parts_of_a_stop_each_give_one_stop(said):
+    _, stop, _ = said.stops
+    window = [Interval(stop.burst - 0.04, stop.voicing + 0.02, "vot")]
+    parts = [Interval(stop.start, stop.burst, "clo"), Interval(stop.burst, stop.voicing, "rel")]
+    for marks, label in (window, "vot"), (parts, "clo rel"):
+        (found,) = annotate(said, marks=marks).stops
+        assert (found.label, found.vot_ms) == (label, pytest.approx(stop.vot_ms, abs=3))
+
+
+def test_a_tier_of_symbols_and_one_of_codes_are_both_measured(said):
+    vots = [replace(stop.interval, label="vot") for stop in said.stops]
+    result = annotate(said, vowels=labelled(said.vowels, "i,æ,æ,ɪ,ʌ"), VOT=vots)
+    assert [vowel.target for vowel in result.vowels] == ["IY", "AE", "AE", "IH", "AH"]
+    assert times(result.stops) == times(vots)
+
+
+def test_points_pick_their_vowels(said):
+    points = tuple(Interval(v.interval.middle, v.interval.middle) for v in said.vowels)
+    grid = grid_of(said)
+    grid = grid.appended(Tier("vowel", grid.start, grid.end, points, is_points=True))
+    found = praat_capt.annotate(said.sound, grid, only="vowel,aspiration").vowels
+    assert all(v.start < point.start < v.end for v, point in zip(found, points, strict=True))
+
+
+def test_marked_tokens_can_be_corrected_and_given_targets(study, said):
+    path = study.add(text=TEXT).with_suffix(".TextGrid")
+    vots = [replace(stop.interval, label="vot") for stop in said.stops]
+    write_grid(grid_of(said, Mary=labelled(said.vowels, "v"), vot=vots), path)
+    assert '"Mary" has no phone symbols' in study.run()
+    vowel = study.edit("capt-vowel", 1, label="EH1", end=said.vowels[1].end - 0.02)
+    study.edit("capt-vowel", 0, label="")
+    stop = study.edit("capt-aspiration", 2, end=vots[2].end + 0.01)
+    study.run()
+    assert study.column("vowels", "edited") == ["TRUE", "FALSE", "FALSE", "FALSE"]
+    row = study.rows("vowels")[0]
+    assert (row["label"], row["heard"], float(row["end"])) == ("v", "EH", vowel.end)
+    assert study.column("stops", "edited") == ["FALSE", "FALSE", "TRUE"]
+    assert float(study.column("stops", "vot_ms")[2]) == pytest.approx(1000 * stop.duration)
+    (study.root / "map.csv").write_text("label,phone\nv,AE1\n")
+    study.run("--label-map", study.root / "map.csv")
+    assert (study.column("vowels", "target"), len(study.rows("stops"))) == (["AE"] * 4, 3)
+
+
+def test_a_run_that_measures_nothing_fails(study, said):
+    path = study.add(text=TEXT).with_suffix(".TextGrid")
+    grid = grid_of(said, marks=[Interval(said.sound.xmax - 0.1, said.sound.xmax, "17")])
+    write_grid(grid, path)
+    for _ in ("done", "up to date"):
+        assert "Nothing was measured in 1 recording" in study.run(status=1)
+    assert 'no vowel or stop was heard in "17"' in study.column("problems", "reason")[-1]
+    study.add("b")
+    assert "Nothing was measured in 1 recording, such as a" in study.run()
+    with pytest.warns(UserWarning, match="nothing was measured"):
+        praat_capt.annotate(said.sound, grid)
