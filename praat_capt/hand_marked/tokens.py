@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from praat_capt.errors import Problem
+from praat_capt.hand_marked.by_ear import sounds_of, with_vowels_joined
 from praat_capt.hand_marked.makeup import Makeup
 from praat_capt.intervals import Interval, containing, in_order, runs, touching
 from praat_capt.languages import Language
@@ -106,7 +107,7 @@ class _Listener:
         kind = _kind(meaning, heard, of_vowels)
         if kind == "other" and meaning != "consonant":
             return []
-        item = "" if meaning_of(mark.label) else mark.label
+        item = "" if meaning and meaning_of(mark.label) else mark.label
         phone = Phone(mark.start, mark.end, mark.label, kind=kind, item=item)
         if meaning != "vot":
             return [phone]
@@ -131,7 +132,7 @@ class _Listener:
                     phones.append(replace(sound, label=item.label))
                 else:
                     phones.append(replace(sound, kind="other"))
-        return _with_vowels_joined(phones) if any(phone.kind != "other" for phone in phones) else []
+        return with_vowels_joined(phones) if any(phone.kind != "other" for phone in phones) else []
 
     def _at_point(self, point: Interval, meaning: Meaning) -> list[Phone]:
         reach = Interval(point.start - _POINT_REACH_S, point.start + _POINT_REACH_S)
@@ -145,24 +146,11 @@ class _Listener:
 
     @functools.cached_property
     def _sounds(self) -> list[Phone]:
-        from praat_capt.alignment import recognise  # tokens do without it
-
-        return [replace(p, target="", stress=None) for p in recognise(self._recording).phones]
+        return sounds_of(self._recording, self._language)
 
     @functools.cached_property
     def _syllabic(self) -> list[Phone]:
-        return _with_vowels_joined(self._sounds)
-
-
-def _with_vowels_joined(sounds: Sequence[Phone]) -> list[Phone]:
-    """Touching vowels are one, since a foreign one is often heard as two."""
-    joined = list(sounds[:1])
-    for sound in sounds[1:]:
-        if sound.kind == joined[-1].kind == "vowel" and sound.before:
-            joined[-1] = replace(joined[-1], end=sound.end, after=sound.after)
-        else:
-            joined.append(sound)
-    return joined
+        return with_vowels_joined(self._sounds)
 
 
 def _is_meant(sound: Phone, meaning: Meaning) -> bool:
@@ -177,7 +165,10 @@ def _is_repeat(own: Sequence[Phone], last: Sequence[Phone]) -> bool:
 
 def _meanings(marks: Sequence[Interval], heard: Sequence[Makeup], named: Meaning) -> list[Meaning]:
     """A label's own, or else its tier's. `v` can also stand for voiced, so the sound must agree."""
-    meanings = [meaning_of(mark.label) or named for mark in marks]
+    meanings = [meaning_of(mark.label) for mark in marks]
+    if 3 * sum(map(bool, meanings)) <= len(marks):  # as the c of a, b, c
+        return [named] * len(marks)
+    meanings = [meaning or named for meaning in meanings]
     vowels = [own for meaning, own in zip(meanings, heard, strict=True) if meaning == "vowel"]
     is_of_stops = named in STOP_PARTS and not any(meaning_of(m.label) in STOP_PARTS for m in marks)
     if is_of_stops or sum(own.obstruent - own.vowel - own.sonorant for own in vowels) > 0:

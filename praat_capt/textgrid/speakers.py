@@ -97,7 +97,7 @@ def find_speakers(
     if not speakers and any(map(codes.has_sentences, grid.tiers)):
         raise CaptError(
             f"{grid.name} has no phone tier, nor English words to align ({listed(grid)}).",
-            "Give its language with {--language}, or name a tier with {--phone-tier or --word-tier}.",
+            "Give its language with {--language}, or a tier with {--phone-tier or --word-tier}.",
         )
     if not speakers:
         raise CaptError(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import praat_capt
-from praat_capt.intervals import Interval, inside
+from praat_capt.intervals import Interval
 from praat_capt.textgrid import Grid, Tier, write_grid
 
 TEXT = "Keep the black cat in a big tub."
@@ -52,7 +52,7 @@ def times(tokens):
         ("phones", "V1,V2,V3,V4,V5", False),
         ("Mary", "vowel", False),
         ("segments", "1,2,3,4,5", True),
-        ("segments", "a,b,c,d,e", None),
+        ("segments", "a,b,c,d,e", True),
         ("marks", "x", True),
         ("phones", "t", True),
         ("marks", "*", True),
@@ -69,7 +69,7 @@ def test_marked_vowels_are_measured_whatever_their_labels(said, tier, labels, is
     result = annotate(said, language, **{tier: marks})
     assert (times(result.vowels), result.stops) == (times(marks), [])
     assert [(v.label, v.target) for v in result.vowels] == [(m.label, None) for m in marks]
-    assert is_word is None or [v.word for v in result.vowels] == [m.label * is_word for m in marks]
+    assert [v.word for v in result.vowels] == [m.label * is_word for m in marks]
     assert [v.f2_50 for v in result.vowels] == pytest.approx(
         [v.f2_50 for v in said.vowels], rel=0.05
     )
@@ -104,7 +104,7 @@ def test_items_are_looked_into(said, tier, labels):
     for found, vowel in zip(result.vowels, said.vowels, strict=True):
         assert found.start < vowel.interval.middle < found.end
     for stop in said.stops:
-        (found,) = inside(result.stops, Interval(stop.start, stop.end))
+        (found,) = (own for own in result.stops if own.start < stop.interval.middle < own.end)
         assert found.vot_ms == pytest.approx(stop.vot_ms, abs=5)
     assert not annotate(said, "fa", vowels=marks).stops
 
@@ -123,7 +123,10 @@ def test_a_marked_vot_keeps_its_times(said, tier, label):
 def test_a_window_and_the_parts_of_a_stop_each_give_one_stop(said):
     _, stop, _ = said.stops
     window = [Interval(stop.burst - 0.04, stop.voicing + 0.02, "vot")]
-    parts = [Interval(stop.start, stop.burst, "clo"), Interval(stop.burst, stop.voicing, "rel")]
+    parts = [
+        Interval(stop.burst - 0.06, stop.burst, "clo"),
+        Interval(stop.burst, stop.voicing, "rel"),
+    ]
     for marks, label in (window, "vot"), (parts, "clo rel"):
         (found,) = annotate(said, marks=marks).stops
         assert (found.label, found.vot_ms) == (label, pytest.approx(stop.vot_ms, abs=3))

@@ -1,0 +1,49 @@
+"""The sounds inside an item, from a recogniser that knows only English."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from praat_capt.languages import Language
+from praat_capt.recording import Recording
+from praat_capt.transcription import Phone
+
+_VOWEL_LIKE = ("L", "R", "W", "Y")
+_AS_LOUD = 0.3
+"""Of the vowel's power: 5 dB less."""
+
+
+def sounds_of(recording: Recording, language: Language) -> list[Phone]:
+    """Without targets. Another language's plain [o] passes for a dark L, so that is put right."""
+    from praat_capt.alignment import recognise  # tokens do without it
+
+    sounds = [replace(phone, target="", stress=None) for phone in recognise(recording).phones]
+    if language.in_arpabet:
+        return sounds
+    return [
+        replace(sound, kind="vowel") if _is_vowel(sounds, n, recording) else sound
+        for n, sound in enumerate(sounds)
+    ]
+
+
+def _is_vowel(sounds: Sequence[Phone], n: int, recording: Recording) -> bool:
+    """Whether a liquid or glide is a syllable's peak, or the greater part of one."""
+    sound = sounds[n]
+    if sound.label not in _VOWEL_LIKE or (sound.after and sounds[n + 1].kind == "vowel"):
+        return False
+    if not sound.before or sounds[n - 1].kind != "vowel":
+        return sound.after not in _VOWEL_LIKE
+    own, vowel = (np.var(recording.samples(s.start, s.end)) for s in (sound, sounds[n - 1]))
+    return sound.duration > sounds[n - 1].duration and bool(own > _AS_LOUD * vowel)
+
+
+def with_vowels_joined(sounds: Sequence[Phone]) -> list[Phone]:
+    """Touching vowels are one, since a foreign one is often heard as two."""
+    joined = list(sounds[:1])
+    for sound in sounds[1:]:
+        if sound.kind == joined[-1].kind == "vowel" and sound.before:
+            joined[-1] = replace(joined[-1], end=sound.end, after=sound.after)
+        else:
+            joined.append(sound)
+    return joined
