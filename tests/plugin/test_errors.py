@@ -54,10 +54,11 @@ def test_options_are_named_as_fields(praat):
     message = praat.error("""
         sound = Read from file: "speech.wav"
         To TextGrid: "Mary", ""
+        Set interval text: 1, 1, "dzisiaj bardzo zimno"
         plusObject: sound
         @annotate
     """)
-    assert message.startswith("TextGrid speech has no usable phone tier")
+    assert message.startswith("TextGrid speech has no phone tier")
     assert "Phone tier or Word tier field" in message
     assert "--" not in message
 
