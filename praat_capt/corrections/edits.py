@@ -27,6 +27,7 @@ def capt_tiers(grid: Grid) -> dict[str, int]:
     """Their indices, by name. A user's copy, such as `capt-vowel_old`, is nobody's and not one."""
     names = [(tier, split_name(tier.name)) for tier in grid.tiers]
     others = [name.speaker if name else tier.name for tier, name in names if not is_capt(tier)]
+    others += [t.name.rpartition(" - ")[0] for t, name in names if not name]  # as of `Ana - vot`
     counts = Counter(speaker.strip().casefold() for speaker in others)
     namesakes = (numbered(who, n) for who, count in counts.items() for n in range(2, count + 1))
     speakers = {"", *counts, *namesakes}

@@ -33,7 +33,7 @@ def judged(
     """With the tiers that turn out to hold something else as `marked`."""
     if not speaker.phones:
         text = speaker.words or speaker.utterances
-        if text and _names_tokens(speaker.text, recording):
+        if text and not speaker.is_rough and _names_tokens(speaker.text, recording):
             return judged(as_marks(speaker, [text]), grid, recording, language, label_map)
         return speaker
     symbols: list[Tier] = []

@@ -199,9 +199,11 @@ def _speakers(
         found = find_speakers(grid, settings.phone_tier, settings.word_tier, label_map, has_marks)
     except CaptError:
         is_chosen = settings.phone_tier or settings.word_tier
-        if gridless or (text is not None and not is_chosen):
+        if gridless or ((text is not None or settings.transcribe) and not is_chosen):
             return anybody
         raise
+    if settings.transcribe and found[0].is_last_resort:
+        return anybody
     if settings.word_tier or any(speaker.phones for speaker in found):
         return found
     if gridless:  # the word tier that was added, if it was edited and its phones were removed

@@ -72,11 +72,11 @@ def marks_tokens(tier: Tier) -> bool:
     return bool(meaning_of_tier(tier) and marks_of(tier)) or _mostly(meaning_of, tier, 0.5)
 
 
-def is_coded(tier: Tier, is_named_words: bool) -> bool:
+def is_coded(tier: Tier, is_named_as_text: bool) -> bool:
     """Whether its labels are not what is said. Numbers and keywords can be read aloud."""
 
     def is_code(label: str) -> bool:
-        if is_named_words:
+        if is_named_as_text:
             return bool(_ITEM_CODE.fullmatch(label)) and not label.isdecimal()
         is_keyword = _LEXICAL_SET.fullmatch(label) or _PLACEHOLDER.fullmatch(label)
         return bool(is_keyword or _ITEM_CODE.fullmatch(label) or meaning_of(label))

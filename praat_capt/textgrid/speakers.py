@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval, in_order
 from praat_capt.phones.labels import is_pause, is_speech, is_unaligned
-from praat_capt.textgrid import codes, roles
+from praat_capt.textgrid import codes, marking, roles
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.roles import Names, chosen_tiers, listed, tier_roles
 
@@ -159,7 +159,9 @@ def as_marks(speaker: SpeakerTiers, tiers: Sequence[Tier]) -> SpeakerTiers:
 
 def _has_codes_for_text(speaker: SpeakerTiers) -> bool:
     text = speaker.words or speaker.utterances
-    return bool(text and not speaker.phones and codes.is_coded(text, bool(speaker.words)))
+    if not text or speaker.phones:
+        return False
+    return codes.is_coded(text, roles.split_name(text.name) is not None)
 
 
 def _with_marks(speakers: list[SpeakerTiers], grid: Grid, names: Names) -> list[SpeakerTiers]:
@@ -170,37 +172,22 @@ def _with_marks(speakers: list[SpeakerTiers], grid: Grid, names: Names) -> list[
         for n, tier in enumerate(grid.tiers)
         if not any(tier is other for other in used) and "capt-" not in tier.name.lower()
     ]
-    marking = [tier for tier in free if not tier.is_points and codes.marks_tokens(tier)]
-    if not speakers and not marking:
-        items = [tier for tier in free if codes.marks_of(tier) and not codes.has_sentences(tier)]
-        return _last_resort(items)
-    found = speakers or [SpeakerTiers()]
-    for tier, (n, _) in itertools.product(marking, enumerate(list(found))):
-        speaker = found[n]
-        is_theirs = len(found) == 1 or speaker.name in re.split(r"\s*[-–_:()]\s*", tier.name)
-        phones = SpeakerTiers(phones=speaker.phones).speech
-        if is_theirs and roles.share_within(codes.marks_of(tier), phones) < 0.5:
-            found[n] = as_marks(speaker, [tier])
+    tiers = marking.of_tokens(free)
+    if not speakers:
+        nobody = SpeakerTiers(is_last_resort=not tiers)
+        return [
+            as_marks(replace(nobody, name=who, prefix=who and f"{who} - "), own)
+            for who, own in marking.by_speaker(tiers or marking.last_resort(free)).items()
+        ]
+    found = []
+    for speaker in speakers:
+        for tier in tiers:
+            is_theirs = len(speakers) == 1 or marking.names_speaker(tier, speaker.name)
+            phones = SpeakerTiers(phones=speaker.phones).speech
+            if is_theirs and roles.share_within(codes.marks_of(tier), phones) < 0.5:
+                speaker = as_marks(speaker, [tier])
+        found.append(speaker)
     return found
-
-
-def _last_resort(tiers: Sequence[Tier]) -> list[SpeakerTiers]:
-    """Points that say what they mark, or else the finest tier, with any that mark other times."""
-
-    def rank(tier: Tier) -> tuple[bool, bool, bool, float]:
-        marks = codes.marks_of(tier)
-        length = sum(mark.duration for mark in marks) / len(marks)
-        is_note = not roles.may_be_a_speaker(tier.name)
-        return not codes.marks_tokens(tier), tier.is_points, is_note, length
-
-    taken: list[Tier] = []
-    for tier in sorted(tiers, key=rank):
-        marks = codes.marks_of(tier)
-        others = in_order(mark for other in taken for mark in codes.marks_of(other))
-        is_apart = not roles.share_within(marks, others) and not roles.share_within(others, marks)
-        if not taken or (is_apart and rank(tier)[:3] == rank(taken[0])[:3]):
-            taken.append(tier)
-    return [as_marks(SpeakerTiers(is_last_resort=True), taken)] if taken else []
 
 
 def _paired(speakers: list[SpeakerTiers]) -> list[SpeakerTiers]:

@@ -166,6 +166,25 @@ def test_marked_tokens_can_be_corrected_and_given_targets(study, said):
     assert (study.column("vowels", "target"), len(study.rows("stops"))) == (["AE"] * 4, 3)
 
 
+@pytest.mark.parametrize(
+    ("names", "speakers"),
+    [
+        (("A - vot", "B - vot"), ["a:A", "a:B"]),
+        (("vot", "vot"), ["a", "a:2"]),
+        ("AB", ["a:A", "a:B"]),
+    ],
+)
+def test_each_speakers_marks_are_their_own(study, said, names, speakers):
+    path, grid = study.add(text=TEXT).with_suffix(".TextGrid"), grid_of(said)
+    vots = [[replace(stop.interval, label="vot")] for stop in said.stops]
+    write_grid(grid.appended(*map(grid.new_tier, names, vots)), path)
+    study.run("--only", "aspiration")
+    study.edit(study.names()[-2], 0, label="unaspirated")
+    study.run("--only", "aspiration")
+    assert study.column("stops", "speaker") == speakers
+    assert study.column("stops", "edited") == ["FALSE", "TRUE"]
+
+
 def test_a_run_that_measures_nothing_fails(study, said):
     path = study.add(text=TEXT).with_suffix(".TextGrid")
     grid = grid_of(said, marks=[Interval(said.sound.xmax - 0.1, said.sound.xmax, "17")])

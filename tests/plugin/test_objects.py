@@ -89,6 +89,26 @@ def test_corrections_give_the_tables_of_the_command_line(praat, speech):
     )
 
 
+def test_hand_marked_vowels_reach_the_tables_with_their_other_tiers(praat, speech):
+    speech.save(praat.folder)
+    vowel = next(phone for phone in speech.transcription.phones if phone.kind == "vowel")
+    info = praat.run(f"""
+        sound = Read from file: "speech.wav"
+        To TextGrid: "Mary style", ""
+        Insert boundary: 1, {vowel.start}
+        Insert boundary: 1, {vowel.end}
+        Set interval text: 1, 2, "v"
+        Set interval text: 2, 1, "careful"
+        plusObject: sound
+        @annotate
+        runScript: plugin$ + "tables.praat"
+        @keep: "Table speech_vowels", "vowels.csv"
+    """)
+    (row,) = praat.rows("vowels.csv")
+    assert [row[name] for name in ("label", "target", "tier_style")] == ["v", "", "careful"]
+    assert '"Mary" has no phone symbols' in info
+
+
 def test_several_long_sounds_are_paired_by_name_and_pooled(praat, speech, synthesise):
     speech.save(praat.folder, "a")
     synthesise("Pick two boats.").save(praat.folder, "b")
