@@ -71,7 +71,9 @@ def _described(path: Path, rows: Iterable[Row]) -> dict[str, Speaker]:
         given = {"sex": _SEXES.get(row.get("sex", "").lower()), "group": row.get("group")}
         for column, value in given.items():
             if value and known.setdefault(column, value) != value:
-                raise _wrong(path, row, f"gives {row['speaker']} a second {column}. Correct it")
+                hint = ", or for before and after, use a session column" * (column == "group")
+                complaint = f"gives {row['speaker']} a second {column}. Correct it{hint}"
+                raise _wrong(path, row, complaint)
     return {name: Speaker(name, row.get("sex"), row.get("group")) for name, row in facts.items()}
 
 

@@ -16,11 +16,11 @@ from praat_capt.batch.folder import FORMAT, ResultsFolder, StoredState
 from praat_capt.batch.plan import RunPlan, digest_of
 from praat_capt.errors import UsageError
 from praat_capt.files import file_hash, same_file, stamp, write_atomically
-from praat_capt.output.speakers import SPEAKER_COLUMNS, speaker_row
+from praat_capt.output.speakers import SPEAKER_COLUMNS, session_rows, speaker_row
 from praat_capt.output.tables import Table, cell, read_table, writing_table
 from praat_capt.tasks import table
 
-TABLES = (*table.TABLES, "recordings", "speakers", "problems")
+TABLES = (*table.TABLES, "recordings", "speakers", "sessions", "problems")
 
 _LONE = (
     "belongs to no recording, so nothing in it is in the tables; "
@@ -183,6 +183,7 @@ def _columns(
     for layout in layouts:
         for name, columns in layout.items():
             merged.setdefault(name, {}).update(dict.fromkeys(columns))
+    merged["sessions"] = dict.fromkeys(["speaker", "session", *merged["speakers"]])
     return {name: list(columns) for name, columns in merged.items()}
 
 
@@ -202,7 +203,9 @@ def _rows_of(folder: ResultsFolder, file: str, layout: Layout, spoken: _Spoken) 
 
 def _speaker_rows(spoken: _Spoken) -> _Rows:
     for _, stored in sorted(spoken.items()):
-        yield "speakers", speaker_row(list(map(json.loads, stored)))
+        entries = list(map(json.loads, stored))
+        yield "speakers", speaker_row(entries)
+        yield from (("sessions", row) for row in session_rows(entries))
 
 
 def _kept_rows(
@@ -212,7 +215,8 @@ def _kept_rows(
     files = {row["file"] for row in stateless}
     speakers = {row["speaker"] for row in stateless} - spoken.keys()
     for name in TABLES:
-        column, wanted = ("speaker", speakers) if name == "speakers" else ("file", files)
+        is_pooled = name in ("speakers", "sessions")
+        column, wanted = ("speaker", speakers) if is_pooled else ("file", files)
         yield from ((name, row) for row in _on_disk(folder, name) if row.get(column) in wanted)
 
 

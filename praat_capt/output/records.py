@@ -30,13 +30,14 @@ def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[
     for task in (task for task in TASKS.values() if task.phone_kind):
         made[task.table] = _with_conditions(made[task.table], takes, task.table)
     summary = list(summary_cells(None))
-    lags = ["lag_s"] if any(take.lag_s for take in takes) else []
-    last = ["tiers_read", *lags]
+    extras = [{"lag_s": take.lag_s or None, "session": take.speaker.session} for take in takes]
+    used = [name for name in ("lag_s", "session") if any(extra[name] for extra in extras)]
+    last = ["tiers_read", *used]
     made["recordings"] = Table(
         ["file", "speaker", *summary, "alignment", "language", "tier", "channel", *paths, *last],
         [
-            _recording_row(take, language, paths.values()) + [cell(take.lag_s or None)] * len(lags)
-            for take in takes
+            _recording_row(take, language, paths.values()) + [cell(extra[name]) for name in used]
+            for take, extra in zip(takes, extras, strict=True)
         ],
     )
     made["problems"] = Table(

@@ -1,4 +1,4 @@
-"""The speakers' table, from what each of their recordings left."""
+"""The speakers' and the sessions' tables, from what each recording left."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,3 +19,13 @@ def speaker_row(entries: Sequence[Mapping[str, Any]]) -> dict[str, str]:
     facts = {key: next((e[key] for e in entries if e[key]), None) for key in ("sex", "group")}
     facts |= {"speaker": entries[0]["speaker"], "recordings": len(entries)}
     return cells | {column: cell(fact) for column, fact in facts.items()}
+
+
+def session_rows(entries: Sequence[Mapping[str, Any]]) -> list[dict[str, str]]:
+    """The same for each of the speaker's sessions, in the order of the speakers table."""
+    sessions: dict[str, list[Mapping[str, Any]]] = {}
+    for entry in sorted(
+        (e for e in entries if e.get("session")), key=lambda e: e["session_number"]
+    ):
+        sessions.setdefault(entry["session"], []).append(entry)
+    return [speaker_row(own) | {"session": cell(name)} for name, own in sessions.items()]
