@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from praat_capt.hand_marked.makeup import VOWEL_LIKE
 from praat_capt.languages import Language
 from praat_capt.recording import Recording
 from praat_capt.transcription import Phone
 
-_VOWEL_LIKE = ("L", "R", "W", "Y")
 _AS_LOUD = 0.3
 """Of the vowel's power: 5 dB less."""
 
@@ -30,10 +30,10 @@ def sounds_of(recording: Recording, language: Language) -> list[Phone]:
 def _is_vowel(sounds: Sequence[Phone], n: int, recording: Recording) -> bool:
     """Whether a liquid or glide is a syllable's peak, or the greater part of one."""
     sound = sounds[n]
-    if sound.label not in _VOWEL_LIKE or (sound.after and sounds[n + 1].kind == "vowel"):
+    if sound.label not in VOWEL_LIKE or (sound.after and sounds[n + 1].kind == "vowel"):
         return False
     if not sound.before or sounds[n - 1].kind != "vowel":
-        return sound.after not in _VOWEL_LIKE
+        return sound.after not in VOWEL_LIKE
     own, vowel = (np.var(recording.samples(s.start, s.end)) for s in (sound, sounds[n - 1]))
     return sound.duration > sounds[n - 1].duration and bool(own > _AS_LOUD * vowel)
 

@@ -1,14 +1,15 @@
 """Whether a speaker's tiers hold phones and words, by their labels and the sound together."""
 
 import itertools
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from praat_capt.hand_marked.makeup import Makeup
+from praat_capt.hand_marked.makeup import Makeup, is_lone_vowel
 from praat_capt.intervals import Interval, runs
 from praat_capt.languages import Language
 from praat_capt.phones import SONORANTS, Reading
-from praat_capt.phones.ipa import is_one_sound
+from praat_capt.phones.ipa import is_one_sound, tidy
 from praat_capt.recording import Recording
 from praat_capt.textgrid import Grid, SpeakerTiers, Tier
 from praat_capt.textgrid.codes import STOP_PARTS, meaning_of, meaning_of_tier
@@ -18,6 +19,7 @@ from praat_capt.textgrid.roles import has_single_words
 from praat_capt.textgrid.speakers import as_marks, together
 from praat_capt.textgrid.transcribing import read_phones
 
+_CONSONANT_LETTER = re.compile(r"[^\W\daeiouywhrl]")
 _SAMPLED = 100
 _TOUCHING_S = 0.002
 _LONGEST_TOKEN_S = 0.6
@@ -93,8 +95,8 @@ def _are_running_letters(labels: Sequence[str]) -> bool:
 
 
 def _contradicts(reading: Reading, heard: Makeup) -> bool:
-    """As `x` or `t` on a vowel does, or `i` on a whole word. An accent does not."""
-    is_obstruent = reading.kind != "vowel" and reading.target not in SONORANTS
+    """As `x` or `t` on a vowel does, or `i` on a whole word. An accent or lenition does not."""
+    is_obstruent = reading.kind != "vowel" and reading.target not in (*SONORANTS, "B", "D", "G")
     return heard.is_item or (is_obstruent and heard.is_vowel)
 
 
@@ -105,17 +107,13 @@ def _names_tokens(text: Sequence[Interval], recording: Recording) -> bool:
     if not (is_sparse and is_short and has_single_words(text)):
         return False
     return _most(
-        _lacks_its_consonants(word, heard, recording) or (heard.stop > 0.5 and not heard.has_vowel)
+        heard.is_obstruent
+        or (
+            bool(_CONSONANT_LETTER.search(tidy(word.label.lower())))
+            and is_lone_vowel(recording.frames, word)
+        )
         for word, heard in zip(text, _heard(text, recording), strict=False)
     )
-
-
-def _lacks_its_consonants(word: Interval, heard: Makeup, recording: Recording) -> bool:
-    """A whole word, such as "eye" or "bay", can sound all vowel too, but has silence round it."""
-    if not heard.is_vowel or not set(word.label.lower()) & set("bcdfgkmnpstvz"):
-        return False
-    sides = Interval(word.start - 0.1, word.start), Interval(word.end, word.end + 0.1)
-    return any(side.obstruent + side.sonorant > 0.7 for side in _heard(sides, recording))
 
 
 def _heard(spans: Sequence[Interval], recording: Recording) -> list[Makeup]:

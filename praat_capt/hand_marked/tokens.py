@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 
 from praat_capt.errors import Problem
 from praat_capt.hand_marked.by_ear import sounds_of, with_vowels_joined
-from praat_capt.hand_marked.makeup import Makeup
+from praat_capt.hand_marked.makeup import Makeup, is_lone_vowel
 from praat_capt.intervals import Interval, containing, in_order, runs, touching
 from praat_capt.languages import Language
 from praat_capt.phones import parse
@@ -22,6 +22,7 @@ from praat_capt.transcription import Phone, PhoneKind, Transcription
 
 _TOUCHING_S = 0.002
 _LONGEST_VOT_S = 0.4
+_ALL_VOWEL = 0.85
 _POINT_REACH_S = 0.06
 _SHORTEST_PART_S = 0.05
 
@@ -86,7 +87,7 @@ class _Listener:
             return "points", [(m, own) for m, own, last in pairs if not _is_repeat(own, last)]
         heard = [Makeup.of(self._recording.frames, mark) for mark in marks]
         meanings = _meanings(marks, heard, named)
-        tokens = [_is_token(*facts) for facts in zip(marks, meanings, heard, strict=True)]
+        tokens = list(map(self._is_token, marks, meanings, heard))
         if 2 * sum(tokens) <= len(tokens):
             return "items", [(mark, self._inside(mark, marks, named)) for mark in marks]
         of_vowels = 2 * sum(own.is_vowel for own in heard) > len(heard)
@@ -100,6 +101,14 @@ class _Listener:
         how = "vots" if set(meanings) == {"vot"} else "tokens"
         kept = zip(marks, parts, meanings, strict=True)
         return how, [(m, own) for m, own, meaning in kept if own or meaning not in STOP_PARTS]
+
+    def _is_token(self, mark: Interval, meaning: Meaning, heard: Makeup) -> bool:
+        if meaning in STOP_PARTS:
+            return mark.duration < _LONGEST_VOT_S and not heard.is_item
+        if meaning:
+            return bool(meaning_of(mark.label)) or not heard.is_item
+        is_plain = heard.is_vowel and heard.vowel > _ALL_VOWEL
+        return is_plain or not heard.has_vowel or is_lone_vowel(self._recording.frames, mark)
 
     def _token(
         self, mark: Interval, meaning: Meaning, heard: Makeup, of_vowels: bool
@@ -174,14 +183,6 @@ def _meanings(marks: Sequence[Interval], heard: Sequence[Makeup], named: Meaning
     if is_of_stops or sum(own.obstruent - own.vowel - own.sonorant for own in vowels) > 0:
         return [named if meaning == "vowel" else meaning for meaning in meanings]
     return meanings
-
-
-def _is_token(mark: Interval, meaning: Meaning, heard: Makeup) -> bool:
-    if meaning in STOP_PARTS:
-        return mark.duration < _LONGEST_VOT_S and not heard.is_item
-    if meaning:
-        return bool(meaning_of(mark.label)) or not heard.is_item
-    return heard.is_vowel or not heard.has_vowel
 
 
 def _kind(meaning: Meaning, heard: Makeup, of_vowels: bool) -> PhoneKind:
