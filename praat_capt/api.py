@@ -33,7 +33,7 @@ def annotate(
     `textgrid` is a path, a `parselmouth.TextGrid` or a `tgt.TextGrid`. With neither it nor a text,
     phones are recognised from the sound. The keywords are the options of `praat-capt annotate`:
     `text`, `text_file` (a transcript of any format), `transcribe`, `whisper_model`,
-    `dictionary`, `phone_tier`, `word_tier`, `label_map`, `language`, `only`,
+    `dictionary`, `phone_tier`, `word_tier`, `label_map`, `language`, `refine`, `only`,
     `vowels`, `vowel_model` and the other tasks' models, `ceiling`, `tracks`, `pause` and `device`.
     Bad input raises `CaptError`.
     """

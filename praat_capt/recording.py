@@ -25,7 +25,7 @@ _READ_S = 5
 _MARGIN_S = 0.2
 """Longer than the resampler's filter, and a whole number of samples at every usual rate."""
 _CACHED_BLOCKS = 3
-_CACHES = ("audio", "pitch", "frames", "_original_blocks", "_resampled_blocks")
+_CACHES = ("audio", "pitch", "frames", "stop_windows", "_original_blocks", "_resampled_blocks")
 
 
 class Recording:
@@ -98,6 +98,11 @@ class Recording:
         from praat_capt.inference.encoder import encode
 
         return encode(self.samples, self.start, self.end, self.device)
+
+    @functools.cached_property
+    def stop_windows(self) -> dict[Any, Any]:
+        """What the aspiration task has heard so far round the stops."""
+        return {}
 
     def excerpt(self, start: float, end: float) -> parselmouth.Sound:
         """A mono Sound at the original rate, on this time axis, with zeros past the ends."""

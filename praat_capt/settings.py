@@ -36,6 +36,8 @@ class Settings:
     phone_tier: str | int | None = None
     word_tier: str | int | None = None
     label_map: Path | None = None
+    refine: bool = False
+    """Move a given phone tier's boundaries to their landmarks, in a tier of its own."""
     models: Mapping[str, str] = field(default_factory=dict)
     """By task: a shipped model's name, or the path of an .onnx file."""
     vowels: tuple[str, ...] = ()

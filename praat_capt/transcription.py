@@ -1,12 +1,15 @@
 """What one speaker says in one recording: the three tasks' input, wherever it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from praat_capt.intervals import Interval
 
 Source = Literal["given", "aligned", "recognised"]
 PhoneKind = Literal["vowel", "stop", "other"]
+
+TOUCHING_S = 0.002
+"""Aligners that round their times leave slivers between phones."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,10 @@ class Phone(Interval):
     """
     item: str = ""
     """On a tier without phone symbols, the label that names it. It stands in for a word."""
+    symbol: str = field(default="", compare=False)
+    """In IPA, or empty where the label is no known phone."""
+    encoder_shifts: tuple[float, float] = field(default=(0.0, 0.0), compare=False)
+    """From its start and its end to where the models should read the encoder's frames."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ procedure addToPairs: .sound$
     # Without a heading, the buttons would stand under "Modify Sound".
     @add: .sound$, "Pronunciation", ""
     @add: .sound$, "CAPT annotate...", "annotate.praat"
+    @add: .sound$, "CAPT refine and annotate...", "refine.praat"
     @add: .sound$, "CAPT scores and advice", "scores.praat"
     @add: .sound$, "CAPT tables", "tables.praat"
     @add: .sound$, "CAPT draw vowel chart...", "draw_vowels.praat"

@@ -9,7 +9,7 @@ from praat_capt.batch.plan import Job, has_capt_tiers
 from praat_capt.batch.reading import with_transcript
 from praat_capt.corrections.archive import remembered
 from praat_capt.corrections.baseline import Baseline, digest
-from praat_capt.corrections.edits import capt_tiers, users_part
+from praat_capt.corrections.edits import capt_tiers, refined_tiers, users_part
 from praat_capt.corrections.origin import origin
 from praat_capt.errors import CaptError, Problem
 from praat_capt.files import same_file
@@ -110,7 +110,7 @@ def _in_place(
     if sound.baseline.gridless:
         sound = with_transcript(sound, job.files, job.run.settings)
     rest, users = users_part(source.grid, sound.baseline)
-    edited = bool(capt_tiers(rest))
+    edited = bool(capt_tiers(rest) or refined_tiers(rest))
     if job.run.overwrite:
         sound = replace(sound, baseline=replace(sound.baseline, histories={}), problems=())
         return replace(start, sound=sound.without_capt_tiers(), edited=edited)

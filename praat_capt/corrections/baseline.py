@@ -40,13 +40,13 @@ class TierHistory:
 
 @dataclass(frozen=True)
 class AddedTiers:
-    """The word and phone tiers that were added for one speaker."""
+    """The word and phone tiers that were added for one speaker. Given phones were refined."""
 
     source: Source
     tiers: Mapping[str, str]
     """Each one's name and digest, as it was made. The phone tier is the last."""
     text: str = ""
-    """The digest of the transcript."""
+    """The digest of the transcript, or of the tier that was refined."""
     unread: tuple[UnreadWord, ...] = ()
     added: tuple[Interval, ...] = ()
 

@@ -14,7 +14,7 @@ from praat_capt.corrections.baseline import (
     identity,
 )
 from praat_capt.intervals import in_order, paired, touching
-from praat_capt.tasks.table import TIERS
+from praat_capt.tasks.table import REFINED_TIER, TIERS
 from praat_capt.textgrid import Grid, Tier
 from praat_capt.textgrid.roles import numbered, split_name
 
@@ -40,6 +40,11 @@ def capt_tiers(grid: Grid) -> dict[str, int]:
 
 def without_capt_tiers(grid: Grid) -> Grid:
     return grid.without(*(n for name in capt_tiers(grid) for n in tiers_named(grid, name)))
+
+
+def refined_tiers(grid: Grid) -> list[int]:
+    names = (split_name(tier.name) for tier in grid.tiers)
+    return [n for n, name in enumerate(names) if name and name.keyword == REFINED_TIER]
 
 
 def foreign_tiers(grid: Grid, baseline: Baseline) -> dict[str, Tier]:

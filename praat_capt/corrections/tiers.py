@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from praat_capt.corrections.baseline import TierEntry, TierHistory, identity
-from praat_capt.corrections.edits import tiers_named
+from praat_capt.corrections.edits import refined_tiers, tiers_named
 from praat_capt.intervals import Interval, giving_way, in_order, touching
 from praat_capt.tasks.table import Task
 from praat_capt.textgrid import Grid, Tier
@@ -63,11 +63,12 @@ def with_tier(
 
 
 def ordered(grid: Grid, earlier: Sequence[str]) -> Grid:
-    """A tier that was made again goes back to its place."""
+    """A tier that was made again goes back to its place. New refined phones come last."""
     places = {key: n for n, key in enumerate(_numbered(earlier))}
     keys = _numbered(tier.name for tier in grid.tiers)
-    ranked = sorted(zip(keys, grid.tiers, strict=True), key=lambda p: places.get(p[0], len(places)))
-    return replace(grid, tiers=tuple(tier for _, tier in ranked))
+    last = refined_tiers(grid)
+    ranked = sorted((places.get(key, len(places)), n in last, n) for n, key in enumerate(keys))
+    return replace(grid, tiers=tuple(grid.tiers[n] for *_, n in ranked))
 
 
 def _standing_stretches(tokens: Iterable[Any], history: TierHistory) -> Iterator[Any]:

@@ -6,6 +6,7 @@ import numpy as np
 
 from praat_capt.inference.frames import Rows
 from praat_capt.intervals import Interval
+from praat_capt.transcription import Phone
 
 POINTS = 6
 """Frames are read at this many evenly spaced points of a phone, two in each third."""
@@ -14,8 +15,9 @@ TIMING_WIDTH = 7
 
 
 def edges(phones: Sequence[Interval], origin: float) -> tuple[np.ndarray, np.ndarray]:
-    """The phones' starts and ends, in seconds since `origin`."""
-    times = np.array([(phone.start, phone.end) for phone in phones]) - origin
+    """The phones' starts and ends, as the encoder has them, in seconds since `origin`."""
+    times = np.array([(phone.start, phone.end) for phone in phones], float) - origin
+    times += [phone.encoder_shifts if isinstance(phone, Phone) else (0, 0) for phone in phones]
     return times[:, 0], times[:, 1]
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from praat_capt.corrections.baseline import Baseline, TierHistory
-from praat_capt.corrections.edits import without_capt_tiers
+from praat_capt.corrections.edits import refined_tiers, without_capt_tiers
 from praat_capt.errors import Problem
 from praat_capt.recording import Recording
 from praat_capt.speakers import Speaker, SpeakerMap
@@ -29,7 +29,9 @@ class LabelledSound:
     problems: tuple[Problem, ...] = ()
 
     def without_capt_tiers(self) -> "LabelledSound":
-        return replace(self, grid=self.grid and without_capt_tiers(self.grid))
+        """The refined phones go too."""
+        grid = self.grid and without_capt_tiers(self.grid)
+        return replace(self, grid=grid and grid.without(*refined_tiers(grid)))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from praat_capt.corrections.baseline import Baseline
-from praat_capt.corrections.edits import capt_tiers, compared, foreign_tiers, with_kept
+from praat_capt.corrections.edits import (
+    capt_tiers,
+    compared,
+    foreign_tiers,
+    with_kept,
+    without_capt_tiers,
+)
 from praat_capt.corrections.marks import marked
 from praat_capt.corrections.origin import DECISIVE, origin, unused_edits
 from praat_capt.errors import UsageError
@@ -109,6 +115,7 @@ def _with_foreign_tiers_kept(sound: LabelledSound, settings: Settings) -> Labell
         return sound
     known = [baseline for baseline in sound.earlier if foreign.keys() <= baseline.histories.keys()]
     trial = replace(settings, only=_tasks(settings, foreign))
-    candidates = known or likely_baselines(sound.without_capt_tiers(), sound.grid, trial)
+    bare = replace(sound, grid=without_capt_tiers(sound.grid))
+    candidates = known or likely_baselines(bare, sound.grid, trial)
     baseline = with_kept(sound.baseline, foreign, origin(sound.grid, candidates)[0])
     return replace(sound, baseline=baseline)

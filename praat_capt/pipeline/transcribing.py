@@ -15,7 +15,7 @@ from praat_capt.files import stamp
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
 from praat_capt.phones.dictionary import Dictionary
-from praat_capt.pipeline import text_tiers
+from praat_capt.pipeline import refining, text_tiers
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.recording import Recording
 from praat_capt.settings import DEFAULT_MODEL, Settings
@@ -82,16 +82,24 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
     others = [other_tiers(grid, speaker) for speaker in speakers]
     takes, alignments = [], list(baseline.alignments)
     for number, (own, problems) in enumerate(matched):
-        speaker, who, transcription = speakers[number], people[number], transcribe(number, own)
+        speaker, who, its_tier = speakers[number], people[number], given[number]
+        if its_tier and settings.refine and refining.is_wanted(speaker, its_tier[0]):
+            tier, made = refining.refined_tier(own, grid, speaker, its_tier[0], settings)
+            grid, alignments = grid.appended(tier), [*alignments, made]
+            given[number] = _given(grid, refining.on_tier(speaker, tier), settings, baseline, text)
+            marks.cache_clear()
+        transcription = transcribe(number, own)
         problems += text_tiers.notes(grid, speaker, baseline.text, transcript)
-        if its_tier := given[number]:
-            problems += its_tier[1]
+        problems += its_tier[1] if its_tier else ()
         of_marks = marks(number, own).readings if speaker.marked else ()
         if speaker.marked:
             problems += [*_notes(f"tier {how}" for how in of_marks), *marks(number, own).problems]
         elif not its_tier:
+            transcription = refining.refined(own, transcription, speaker.text, settings)
             grid, made = _with_tiers(grid, speaker, transcription, recording)
             alignments.append(replace(made, text=text_digest(text or "")))
+        is_refined = given[number] is not its_tier or refining.has_refined_tier(speaker)
+        transcription = refining.for_the_encoder(own, transcription, is_refined, settings)
         problems += _notes(matching.flaws(own, matching.expected_phones(transcription)))
         names, histories = _capt_tiers(grid, speaker, baseline)
         take = Take(own, transcription, who, sound.speakers.file, speaker.name, names, histories)
@@ -175,11 +183,12 @@ def _to_start_from(
     grid, baseline = users_part(sound.grid, sound.baseline)
     speakers = text_tiers.speakers(grid, baseline.text, sound.recording)
     speakers = speakers or _speakers(grid, settings, text, baseline.gridless)
-    left_out = len(made) - len(baseline.alignments)
+    left_out = sum(item.source != "given" and item not in baseline.alignments for item in made)
     is_remade = sound.baseline.text is not None  # its speakers come from the text tiers alone
     if left_out and not is_remade and left_out != sum(not speaker.phones for speaker in speakers):
         # Without them, a tier that the user has added would pass for the phones or for a speaker.
-        grid, baseline = users_part(sound.grid, replace(sound.baseline, alignments=()))
+        refinements = tuple(item for item in made if item.source == "given")
+        grid, baseline = users_part(sound.grid, replace(sound.baseline, alignments=refinements))
         names = {tier.name for tier in grid.tiers}
         baseline = replace(baseline, alignments=tuple(a for a in made if a.phone_tier in names))
         speakers = _speakers(grid, settings, text, baseline.gridless)
@@ -249,9 +258,16 @@ def _given(
 ) -> tuple[Transcription, list[Problem]]:
     """A phone tier that was added and then edited is still an alignment, or a recognition."""
     _, label_map, dictionary = shared_files(settings)
+    standing = refining.standing_tier(grid, speaker)
     transcription, problems = given_transcription(
-        grid, speaker, language=settings.language, label_map=label_map, dictionary=dictionary
+        grid,
+        refining.on_tier(speaker, standing) if standing else speaker,
+        language=settings.language,
+        label_map=label_map,
+        dictionary=dictionary,
     )
+    if standing:
+        return transcription, problems + refining.outdated(standing, speaker, baseline)
     for made in baseline.alignments:
         if speaker.phones and made.phone_tier == speaker.phones.name:
             transcription = replace(

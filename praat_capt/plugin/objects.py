@@ -4,6 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import astuple, fields, replace
 from itertools import zip_longest
+from typing import Any
 
 from praat_capt.corrections.baseline import digest
 from praat_capt.errors import CaptError
@@ -23,8 +24,8 @@ _LINK_COLUMNS = ("textgrid", "table")
 """The script fills in the numbers of the two objects."""
 
 
-def annotate(request: Request, reply: Reply) -> None:
-    options = request.given("language", "phone_tier", "word_tier") | own_model(request)
+def annotate(request: Request, reply: Reply, **options: Any) -> None:
+    options |= request.given("language", "phone_tier", "word_tier") | own_model(request)
     options["only"] = ",".join(_ticked_tasks(request))
     todo = [replace(pair, options=options) for pair in jobs.selected(request)]
     if "start" not in request.fields:
@@ -38,6 +39,10 @@ def annotate(request: Request, reply: Reply) -> None:
         sound.save_as_binary_file(str(reply.add_object(name)))
         reply.select()
         _add_result(part, result, reply, selected=True)
+
+
+def refine(request: Request, reply: Reply) -> None:
+    annotate(request, reply, refine=True)
 
 
 def annotate_sound(request: Request, reply: Reply) -> None:

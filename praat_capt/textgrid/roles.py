@@ -12,7 +12,7 @@ from praat_capt.phones import detect_phone_set, is_pause, parse
 from praat_capt.phones.dictionary import look_up
 from praat_capt.phones.ipa import letters_of
 from praat_capt.phones.labels import is_speech, is_unaligned
-from praat_capt.tasks.table import TIERS
+from praat_capt.tasks.table import REFINED_TIER, TIERS
 from praat_capt.textgrid.codes import marks_of
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.label_map import map_key
@@ -20,7 +20,7 @@ from praat_capt.textgrid.label_map import map_key
 Role = Literal["capt", "phones", "some phones", "words", "utterances", "other"]
 
 _ROLE_NAMES: dict[Role, str] = {
-    "capt": "|".join(TIERS),
+    "capt": "|".join((*TIERS, REFINED_TIER)),
     "other": "kan(?:-ma[us])?|mas|phntokalign",
     "words": "ort(?:-ma[us])?|tokensalign|(?:pr)?words?|wrd|mots?|pala[bv]ras?|w[oö]rt(?:er)?",
     "phones": "phonalign|mau|phon(?:e|[eè]me|etic)?s?|phn|seg(?:ment)?s?|fonemas?|fonos?",

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval, in_order
 from praat_capt.phones.labels import is_pause, is_speech, is_unaligned
+from praat_capt.tasks.table import REFINED_TIER
 from praat_capt.textgrid import codes, marking, roles
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.roles import Names, chosen_tiers, listed, tier_roles
@@ -93,7 +94,7 @@ def find_speakers(
         speakers = [speaker for speaker in speakers if not _has_codes_for_text(speaker)]
         speakers = _with_marks(speakers, grid, names) if hand_marked else speakers
     speakers = [_with_words(speaker, grid, names) for speaker in speakers]
-    speakers = _with_capt_tiers(speakers, names)
+    speakers = _with_capt_tiers(speakers, grid, names)
     if not speakers and any(map(codes.has_sentences, grid.tiers)):
         raise CaptError(
             f"{grid.name} has no phone tier, nor English words to align ({listed(grid)}).",
@@ -258,7 +259,7 @@ def _are_codes(words: Sequence[Interval]) -> bool:
     return len(words) > 2 and all(re.fullmatch("[A-Z]", word.label.strip()) for word in words)
 
 
-def _with_capt_tiers(speakers: list[SpeakerTiers], names: Names) -> list[SpeakerTiers]:
+def _with_capt_tiers(speakers: list[SpeakerTiers], grid: Grid, names: Names) -> list[SpeakerTiers]:
     capt = {n: name for n, name in names.items() if name.role == "capt"}
     if not speakers:  # labels on their own, for a recording whose phones are recognised
         styles = {name.speaker: name for name in capt.values()}.values()
@@ -271,7 +272,8 @@ def _with_capt_tiers(speakers: list[SpeakerTiers], names: Names) -> list[Speaker
             for n, name in reversed(capt.items())
             if name.speaker.casefold() in owners
         }
-        found.append(replace(speaker, capt=own))
+        refined = grid.tiers[own[REFINED_TIER]] if REFINED_TIER in own else None
+        found.append(replace(speaker, capt=own, phones=speaker.phones or refined))
     return found
 
 

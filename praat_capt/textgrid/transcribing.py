@@ -10,10 +10,8 @@ from praat_capt.phones import STOPS, VOWELS, Reading, is_pause, parse
 from praat_capt.phones.dictionary import Dictionary
 from praat_capt.phones.labels import is_speech
 from praat_capt.textgrid.label_map import map_key
-from praat_capt.transcription import Phone, PhoneKind, Source, Transcription
+from praat_capt.transcription import TOUCHING_S, Phone, PhoneKind, Source, Transcription
 
-_TOUCHING_S = 0.002
-"""Aligners that round their times leave slivers between phones."""
 _UNKNOWN = Reading("", ())
 
 
@@ -41,8 +39,8 @@ def transcribe(
         reading.target if language.in_arpabet else phone.label.strip()
         for phone, reading in zip(spoken, readings, strict=True)
     ]
-    touching = [b.start - a.end < _TOUCHING_S for a, b in itertools.pairwise(spoken)] + [False]
-    others = tuple(runs(other_speech, _TOUCHING_S))
+    touching = [b.start - a.end < TOUCHING_S for a, b in itertools.pairwise(spoken)] + [False]
+    others = tuple(runs(other_speech, TOUCHING_S))
     made = (
         Phone(
             phone.start,
@@ -55,6 +53,7 @@ def transcribe(
             before=targets[n - 1] if touching[n - 1] else "",
             after=targets[n + 1] if touching[n] else "",
             overlap=_overlaps(phone, others),
+            symbol=reading.symbol,
         )
         for n, (phone, reading) in enumerate(zip(spoken, readings, strict=True))
     )
@@ -84,5 +83,5 @@ def _kind(reading: Reading, language: Language) -> PhoneKind:
 
 
 def _overlaps(phone: Interval, others: Sequence[Interval]) -> bool:
-    n = bisect.bisect(others, phone.start + _TOUCHING_S, key=lambda span: span.end)
-    return n < len(others) and others[n].start < phone.end - _TOUCHING_S
+    n = bisect.bisect(others, phone.start + TOUCHING_S, key=lambda span: span.end)
+    return n < len(others) and others[n].start < phone.end - TOUCHING_S

@@ -68,8 +68,15 @@ class Landmarks:
 
 
 def find_landmarks(model: Model, frames: BurstFrames, search: BurstSearch) -> Landmarks:
-    scores = model.run(frames=frames.stacked()[None])[0][0].astype(np.float64)
-    bursts, onsets, prevoiced, leads = scores
+    return decoded_landmarks(network_scores(model, frames), frames, search)
+
+
+def network_scores(model: Model, frames: BurstFrames) -> np.ndarray:
+    return model.run(frames=frames.stacked()[None])[0][0]
+
+
+def decoded_landmarks(scores: np.ndarray, frames: BurstFrames, search: BurstSearch) -> Landmarks:
+    bursts, onsets, prevoiced, leads = scores.astype(np.float64)
     times = np.arange(search.earliest, search.latest - _CLEARANCE)
     odds = np.exp(bursts[times] - _distance_cost(times, search) - _hiss_cost(frames, search)[times])
     # Each frame's onset score is the odds that the voice starts there, if it has not yet.

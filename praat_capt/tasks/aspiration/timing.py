@@ -18,7 +18,13 @@ from praat_capt.phones import parse
 from praat_capt.recording import Recording
 from praat_capt.tasks.aspiration import leads
 from praat_capt.tasks.aspiration.convention import Convention, marked_as
-from praat_capt.tasks.aspiration.decoding import STRIDE, BurstSearch, Landmarks, find_landmarks
+from praat_capt.tasks.aspiration.decoding import (
+    STRIDE,
+    BurstSearch,
+    Landmarks,
+    decoded_landmarks,
+    network_scores,
+)
 from praat_capt.transcription import Phone, Transcription
 
 SHORTEST_S = 0.003
@@ -28,6 +34,8 @@ _BEFORE_S = 0.2
 _AFTER_S = 0.11
 _WINDOW_STEP_MS = 160
 _SHORTEST_WINDOW_MS = 480
+_MOST_KEPT = 500
+"""About 20 MB of windows, or four minutes of speech."""
 _SLACK_S = 0.03
 _CONTEXT_MS = 24
 _SHORTEST_RELEASE_MS = 5
@@ -146,6 +154,20 @@ def _obstacle(recording: Recording, place: _Place) -> str | None:
     return None
 
 
+def _heard(
+    recording: Recording, model: Model, first: int, last: int
+) -> tuple[BurstFrames, np.ndarray]:
+    """Kept, since stops are timed to place the vowels after them and then to be measured."""
+    kept, key = recording.stop_windows, (model.session, first, last)
+    if key in kept:
+        return kept[key]
+    frames = burst_frames(recording.samples(*(recording.start + ms / 1000 for ms in (first, last))))
+    heard = frames, network_scores(model, frames)
+    if len(kept) < _MOST_KEPT:
+        kept[key] = heard
+    return heard
+
+
 def _time(
     recording: Recording,
     place: _Place,
@@ -159,14 +181,14 @@ def _time(
     steps = math.ceil(((phone.end + _AFTER_S - recording.start) * 1000 - first) / _WINDOW_STEP_MS)
     last = first + max(steps * _WINDOW_STEP_MS, _SHORTEST_WINDOW_MS)
     origin = recording.start + first / 1000
-    frames = burst_frames(recording.samples(origin, recording.start + last / 1000))
+    frames, scores = _heard(recording, model, first, last)
     search = BurstSearch(
         (phone.start - origin) * 1000,
         (phone.end - origin) * 1000,
         max(math.ceil((room.start - origin - TOLERANCE_S) * 1000), _CONTEXT_MS),
         min(math.floor((room.end - origin + TOLERANCE_S) * 1000), last - first - _CONTEXT_MS),
     )
-    found = heard = find_landmarks(model, frames, search)
+    found = heard = decoded_landmarks(scores, frames, search)
     if heard.burst is None and place.before_vowel and not language.voices_closures_passively:
         found = leads.softly_released(frames, search)
     closed = None

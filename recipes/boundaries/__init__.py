@@ -1,0 +1,1 @@
+"""Train the boundary network, on labels that acoustic landmarks give."""

@@ -1,0 +1,83 @@
+import shutil
+
+import pytest
+
+from praat_capt.textgrid import read_grid, write_grid
+
+
+def starts(study):
+    return [float(time) for time in study.column("vowels", "start")]
+
+
+def vowel_starts(study, tier):
+    return [phone.start for phone in study.tier(tier) if phone.label[0] in "AEIOU"]
+
+
+def move_first_vowel(study, tier, by=0.0123):
+    start = study.tier(tier)[1].start + by
+    study.edit(tier, 1, start=start)
+    study.edit(tier, 0, end=start)
+    return start
+
+
+def test_refining_adds_a_last_tier_and_measures_from_it(study):
+    study.add()
+    study.run()
+    names, words, given = study.names(), study.column("phones", "word"), starts(study)
+    study.run("--refine")
+    assert study.names() == [*names, "capt-phones"]
+    assert read_grid(study.result()).tiers[:2] == read_grid(study.corpus / "a.TextGrid").tiers
+    assert [p.label for p in study.tier("capt-phones")] == [p.label for p in study.tier("phones")]
+    assert starts(study) == vowel_starts(study, "capt-phones") != given
+    assert study.column("phones", "word") == words
+    study.assert_tables_agree()
+    study.run()
+    assert (study.names(), starts(study)) == (names, given)
+
+
+@pytest.mark.parametrize("place", [(), ("--in-place",)])
+def test_an_edited_refined_tier_stands_until_it_is_overwritten(study, place):
+    study.add()
+    if place:
+        study.result = lambda: study.corpus / "a.TextGrid"
+    study.run("--refine", *place)
+    first, start = starts(study), move_first_vowel(study, "capt-phones")
+    for options in (("--refine",), ()):
+        study.run(*options, *place)
+        assert starts(study) == pytest.approx([start, *first[1:]])
+        assert study.names().count("capt-phones") == 1
+    assert "It is kept as" in study.run("--refine", "--overwrite", *place)
+    assert starts(study) == first
+
+
+def test_the_refined_tier_follows_the_users_own_unless_both_were_edited(study):
+    study.add()
+    study.run("--refine")
+    study.edit("phones", 1, label="IH1")
+    study.run("--refine")
+    assert study.tier("capt-phones")[1].label == "IH1"
+    study.edit("capt-phones", 1, label="EH1")
+    study.edit("phones", 1, label="AE1")
+    study.run("--refine")
+    assert study.column("vowels", "target")[0] == "EH"
+    assert "edited capt-phones tier was kept" in " ".join(study.column("problems", "reason"))
+
+
+def test_a_refined_tier_in_the_input_is_the_users(study):
+    study.add()
+    study.run("--refine")
+    start = move_first_vowel(study, "capt-phones")
+    grid = read_grid(study.result())
+    write_grid(grid.without(*range(1, len(grid.tiers) - 1)), study.corpus / "a.TextGrid")
+    shutil.rmtree(study.out)
+    study.run("--refine")
+    assert starts(study)[0] == pytest.approx(start)
+
+
+def test_corrections_of_our_own_alignment_are_not_refined_away(study):
+    study.add(companion=".lab")
+    study.run("--refine")
+    start = move_first_vowel(study, "phones")
+    study.run("--refine")
+    assert starts(study)[0] == pytest.approx(start)
+    assert "capt-phones" not in study.names()
