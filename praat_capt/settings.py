@@ -79,7 +79,7 @@ class Settings:
         for task in TASKS.values():
             if task.model_option in options:
                 models[task.name] = _model(options.pop(task.model_option))
-        readers: dict[str, Any] = {"only": _tasks, "language": language_of, "vowels": _listed}
+        readers: dict[str, Any] = {"only": _tasks, "language": language_of, "vowels": listed}
         readers["whisper_model"] = lambda m: str(Path(m).absolute() if Path(m).is_dir() else m)
         readers |= dict.fromkeys(FILE_OPTIONS, lambda path: Path(path).absolute() if path else None)
         values = {
@@ -93,7 +93,7 @@ class Settings:
 
 
 def _tasks(only: str | Sequence[str]) -> tuple[str, ...]:
-    names = {name.lower() for name in _listed(only)}
+    names = {name.lower() for name in listed(only)}
     if not names or not names <= set(TASKS):
         raise UsageError(f'--only cannot be "{only}". Choose among {",".join(TASKS)}.')
     return tuple(name for name in TASKS if name in names)
@@ -103,5 +103,5 @@ def _model(name: str | Path) -> str:
     return str(Path(name).absolute() if Path(name).suffix and Path(name).is_file() else name)
 
 
-def _listed(items: str | Sequence[str]) -> tuple[str, ...]:
+def listed(items: str | Sequence[str]) -> tuple[str, ...]:
     return tuple(items.replace(",", " ").split() if isinstance(items, str) else items)

@@ -7,4 +7,7 @@ endform
 
 include procedures/picture.praat
 
-@drawPicture: "draw_vowels", speaker$, erase_the_picture_first
+@beginPicture: "draw_vowels", erase_the_picture_first
+@field: "speaker", speaker$
+@attachObjects
+@drawPicture

@@ -6,6 +6,7 @@
 Add menu command: "Objects", "New", "CAPT", "", 0, ""
 Add menu command: "Objects", "New", "CAPT annotate a folder...", "", 1, "annotate_folder.praat"
 Add menu command: "Objects", "New", "CAPT practise a sentence...", "", 1, "practise.praat"
+Add menu command: "Objects", "New", "CAPT draw a figure...", "", 1, "draw.praat"
 Add menu command: "Objects", "New", "CAPT train a model...", "", 1, "train.praat"
 Add menu command: "Objects", "New", "CAPT evaluate a model...", "", 1, "evaluate.praat"
 Add menu command: "Objects", "New", "CAPT create an experiment...", "", 1, "create_experiment.praat"
@@ -28,8 +29,7 @@ procedure addToPairs: .sound$
     @add: .sound$, "CAPT refine and annotate...", "refine.praat"
     @add: .sound$, "CAPT scores and advice", "scores.praat"
     @add: .sound$, "CAPT tables", "tables.praat"
-    @add: .sound$, "CAPT draw vowel chart...", "draw_vowels.praat"
-    @add: .sound$, "CAPT draw VOT...", "draw_vot.praat"
+    @add: .sound$, "CAPT draw a figure...", "draw.praat"
 endproc
 
 procedure add: .sound$, .title$, .script$

@@ -5,17 +5,17 @@ python -m recipes.native_reference PREPARED
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 
 import click
 import numpy as np
 
+from praat_capt.figures import reference
+from praat_capt.figures.reference import Reference, VotRange, VowelSpread
 from praat_capt.files import write_atomically
-from praat_capt.languages import ENGLISH
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
-from praat_capt.report import reference, vowel_chart
-from praat_capt.report.reference import Reference, VotRange, VowelSpread
 from praat_capt.research.evaluation.tokens import grouped
 from praat_capt.settings import Settings
 from praat_capt.tasks import aspiration
@@ -56,14 +56,16 @@ def _measure(recordings: Sequence[CorpusRecording]) -> tuple[list[Vowel], list[S
     found = [
         v for take in measure_takes(takes, _FORMANTS_ONLY) for v in take.results["vowel"].vowels
     ]
-    charted = vowel_chart.charted(found, ENGLISH).values()
-    return [v for tokens in charted for v in tokens if v.f3_50 and not v.outlier], stops
+    stressed = (v for v in found if v.stress != 0 and v.target in reference.MONOPHTHONGS)
+    return [v for v in stressed if v.f1_50 and v.f2_50 and v.f3_50 and not v.outlier], stops
 
 
 def _vowel_spreads(voices: Sequence[Sequence[Vowel]]) -> dict[str, VowelSpread]:
     """With every voice scaled to the middle one, as the report scales them to its speaker's."""
     unscaled = _spreads(voices, [1.0] * len(voices))
-    return _spreads(voices, [reference.voice_scale(voice, unscaled) for voice in voices])
+    return _spreads(
+        voices, [reference.voice_scale(map(asdict, voice), unscaled) for voice in voices]
+    )
 
 
 def _spreads(voices: Sequence[Sequence[Vowel]], scales: Sequence[float]) -> dict[str, VowelSpread]:

@@ -18,9 +18,10 @@ from praat_capt.errors import UsageError
 from praat_capt.files import file_hash, same_file, stamp, write_atomically
 from praat_capt.output.speakers import SPEAKER_COLUMNS, session_rows, speaker_row
 from praat_capt.output.tables import Table, cell, read_table, writing_table
+from praat_capt.output.vowel_summary import SUMMARY_COLUMNS, VowelSummary
 from praat_capt.tasks import table
 
-TABLES = (*table.TABLES, "recordings", "speakers", "sessions", "problems")
+TABLES = (*table.TABLES, "recordings", "speakers", "sessions", "vowel_summary", "problems")
 
 _LONE = (
     "belongs to no recording, so nothing in it is in the tables; "
@@ -158,12 +159,21 @@ def _write(
             name: stack.enter_context(writing_table(folder.outputs, name, names))
             for name, names in columns.items()
         }
-        for name, row in rows:
+        for name, row in _with_vowel_summary(rows):
             add[name](row)
         for writer in add.values():  # so that a full disk replaces none of the tables, not some
             writer.flush()
     if "tracks" not in columns:
         folder.outputs.remove("tracks.csv")
+
+
+def _with_vowel_summary(rows: _Rows) -> _Rows:
+    summary = VowelSummary()
+    for name, row in rows:
+        if name == "vowels":
+            summary.add(row)
+        yield name, row
+    yield from (("vowel_summary", row) for row in summary.rows())
 
 
 def _columns(
@@ -175,7 +185,7 @@ def _columns(
 
         empty = tables([], "").items()
         layouts.append({name: list(made.columns) for name, made in empty if name != "tracks"})
-    layouts.append({"speakers": list(SPEAKER_COLUMNS)})
+    layouts.append({"speakers": list(SPEAKER_COLUMNS), "vowel_summary": list(SUMMARY_COLUMNS)})
     if has_stateless:
         firsts = {name: next(_on_disk(folder, name), None) for name in TABLES}
         layouts.append({name: list(row) for name, row in firsts.items() if row})

@@ -16,6 +16,7 @@ _COMMANDS = {
     "annotate": "Add vowel, aspiration and proficiency tiers, and write tables.",
     "align": "Add only word and phone tiers, from a transcript.",
     "report": "Write the HTML report of a results folder.",
+    "draw": "Draw a results folder's vowels, VOTs or pitch, as PDF and PNG.",
     "models": "List the models, their training data and held-out figures.",
     "train": "Train or adapt a model on labelled TextGrids.",
     "evaluate": "Score models against labelled TextGrids.",

@@ -21,6 +21,7 @@ _FORGOTTEN = {
     "all_sounds_are_one_speaker",
     "start_afresh",
     "model_name",
+    "save_as",
 }
 """These describe one selection or run, and would be wrong for the next."""
 

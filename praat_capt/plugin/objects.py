@@ -109,7 +109,7 @@ def measurements(request: Request, reply: Reply) -> None:
 
 
 def _tables(done: list[tuple[Pair, Result]]) -> dict[str, list[dict[str, str]]]:
-    from praat_capt.output import records, speakers  # not on every click
+    from praat_capt.output import records, speakers, vowel_summary  # not on every click
 
     rows: dict[str, list[dict[str, str]]] = defaultdict(list)
     entries = defaultdict(list)
@@ -119,7 +119,10 @@ def _tables(done: list[tuple[Pair, Result]]) -> dict[str, list[dict[str, str]]]:
         for take in result.speakers:
             entries[take.speaker.name].append(records.speaker_entry(take))
     rows["speakers"] = [{"speaker": n} | speakers.speaker_row(own) for n, own in entries.items()]
-    return rows
+    summary = vowel_summary.VowelSummary()
+    for row in rows["vowels"]:
+        summary.add(row)
+    return rows | {"vowel_summary": list(summary.rows())}
 
 
 def _ticked_tasks(request: Request) -> list[str]:

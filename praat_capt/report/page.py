@@ -14,10 +14,10 @@ from typing import Any, Literal
 import jinja2
 
 from praat_capt.errors import CaptError
+from praat_capt.figures.reference import shipped_reference
 from praat_capt.files import write_atomically
 from praat_capt.ownership import PRIVATE, OutputFolder
-from praat_capt.report import sounds, vot_chart, vowel_chart
-from praat_capt.report.reference import shipped_reference
+from praat_capt.report import sounds
 from praat_capt.report.results import read_problems, read_speakers
 from praat_capt.report.sections import Section
 
@@ -104,9 +104,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters.update(packed=_packed, counted=_counted)
-    environment.globals.update(
-        vowel_plot=vowel_chart, vot_plot=vot_chart, reference=shipped_reference()
-    )
+    environment.globals.update(reference=shipped_reference())
     return environment
 
 

@@ -1,18 +1,25 @@
 """What the page says about one speaker, in passages that are short enough to show and to play."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 
+from praat_capt.figures.drawing import Figure
+from praat_capt.figures.rendering import svg
+from praat_capt.figures.vot import vot_figure, vot_lines
+from praat_capt.figures.vowels import VowelOptions, charted, vowel_figure
 from praat_capt.languages import Language, language_of
-from praat_capt.report import vot_chart, vowel_chart
+from praat_capt.report.heard import Heard, heard
 from praat_capt.report.practice import Advice, most_worth_practising
-from praat_capt.report.reference import reference_for
 from praat_capt.report.results import RecordingRows, SpeakerRows, WordRow
 
 _LONGEST_S = 30.0
 _LONG_SILENCE_S = 10.0
 
+_CHART, _FONT = 310, 12
+"""A chart is as wide as the narrowest phone, so that its text is not made smaller."""
+_MOST_CLASSES = 14
+"""With more vowels than this, their labels need a larger chart."""
 _EXAMPLES = 4
 _WORDS_SHOWN_AT_FIRST = 400
 
@@ -109,11 +116,21 @@ class Section:
             different.setdefault(self.flagged[place][1].word.lower(), self.flagged[place])
         return list(different.values())[:_EXAMPLES]
 
-    def vowels(self) -> vowel_chart.VowelChart | None:
-        return vowel_chart.chart(self.speaker.vowels, self.language)
+    def vowels(self) -> str | None:
+        """As SVG, like the stops."""
+        options = VowelOptions(show=("means",), natives=True, for_learners=True)
+        rows = list(map(asdict, self.speaker.vowels))
+        if not (classes := len({row["vowel"] for row in charted(rows, self.language, options)})):
+            return None
+        side = _CHART * max(classes / _MOST_CLASSES, 1) ** 0.5
+        figure = vowel_figure(rows, self.language, options, Figure(side, side, _FONT))
+        return svg(figure, "Vowel chart")
 
-    def heard(self) -> list[vowel_chart.Heard]:
-        return vowel_chart.heard(self.speaker.vowels, self.language)
+    def heard(self) -> list[Heard]:
+        return heard(self.speaker.vowels, self.language)
 
-    def stops(self) -> vot_chart.VotChart | None:
-        return vot_chart.chart(self.speaker.stops, reference_for(self.language))
+    def stops(self) -> str | None:
+        lines = vot_lines(list(map(asdict, self.speaker.stops)), self.language)
+        return (
+            svg(vot_figure(lines, Figure(_CHART, 0, _FONT)), "Voice onset times") if lines else None
+        )

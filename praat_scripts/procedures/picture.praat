@@ -1,62 +1,61 @@
-# Draws the Table of shapes that praat_capt/plugin/shapes.py describes, in the Picture window's
+# Draws the Table of shapes that praat_capt/plugin/pictures.py describes, in the Picture window's
 # selection, and leaves the pen as it was.
 
 include procedures/objects.praat
 
-procedure drawPicture: .command$, .speaker$, .erase
+# Add any further fields between this and @drawPicture.
+procedure beginPicture: .command$, .erase
     @locate
     @begin: "pictures", .command$
-    @field: "speaker", .speaker$
     @field: "erase_the_picture_first", string$ (.erase)
-    @attachObjects
+    .pen$ = Picture info
+    .left = extractNumber (.pen$, "Outer viewport left: ")
+    .right = extractNumber (.pen$, "Outer viewport right: ")
+    .top = extractNumber (.pen$, "Outer viewport top: ")
+    .bottom = extractNumber (.pen$, "Outer viewport bottom: ")
+    @field: "width", string$ (.right - .left)
+    @field: "height", string$ (.bottom - .top)
+endproc
+
+procedure drawPicture
     @run
-    if .erase
+    if beginPicture.erase
         Erase all
     endif
-    .pen$ = Picture info
+    .pen$ = beginPicture.pen$
+    Select inner viewport: beginPicture.left, beginPicture.right, beginPicture.top, beginPicture.bottom
+    Axes: 0, 72 * (beginPicture.right - beginPicture.left), 72 * (beginPicture.bottom - beginPicture.top), 0
     for .row to object [obey.id].nrow
         @drawShape: obey.id, .row
     endfor
+    Select outer viewport: beginPicture.left, beginPicture.right, beginPicture.top, beginPicture.bottom
     Colour: { extractNumber (.pen$, "Red: "), extractNumber (.pen$, "Green: "), extractNumber (.pen$, "Blue: ") }
     Line width: extractNumber (.pen$, "Line width: ")
+    do (extractWord$ (.pen$, "Line type: ") + " line")
     removeObject: obey.id
     selectObject: begin.selection#
 endproc
 
 procedure drawShape: .table, .row
-    .shape$ = object$ [.table, .row, "shape"]
-    .text$ = object$ [.table, .row, "text"]
+    .kind$ = object$ [.table, .row, "kind"]
+    .colour$ = object$ [.table, .row, "colour"]
     .x1 = object [.table, .row, "x1"]
     .y1 = object [.table, .row, "y1"]
     .x2 = object [.table, .row, "x2"]
     .y2 = object [.table, .row, "y2"]
     .size = object [.table, .row, "size"]
-    if .shape$ = "line"
+    Colour: .colour$
+    if .kind$ = "dot"
+        Paint circle: .colour$, .x1, .y1, .size
+    elsif .kind$ = "box"
+        Paint rectangle: .colour$, .x1, .x2, .y1, .y2
+    elsif .kind$ = "text"
+        Text special: .x1, object$ [.table, .row, "anchor"], .y1, "half", "Helvetica", .size,
+        ... object$ [.table, .row, "angle"], object$ [.table, .row, "text"]
+    else
+        # Praat's line of width 1 is three eighths of a point wide.
+        Line width: .size * 8 / 3
+        do (if .kind$ = "dashes" then "Dashed line" else "Solid line" fi)
         Draw line: .x1, .y1, .x2, .y2
-    elsif .shape$ = "dot"
-        Paint circle (mm): .text$, .x1, .y1, .size
-    elsif .shape$ = "label"
-        Text special: .x1, "centre", .y1, "half", "Times", .size, "0", .text$
-    elsif .shape$ = "band"
-        Paint rectangle: .text$, .x1, .x2, .y1, .y2
-    elsif .shape$ = "pen"
-        Colour: .text$
-        Line width: .size
-    elsif .shape$ = "axes"
-        Axes: .x1, .x2, .y1, .y2
-    elsif .shape$ = "mark left"
-        One mark left: .y1, "no", "yes", "no", .text$
-    elsif .shape$ = "mark bottom"
-        One mark bottom: .x1, "no", "yes", "no", .text$
-    elsif .shape$ = "caption left"
-        Text left: "yes", .text$
-    elsif .shape$ = "caption bottom"
-        Text bottom: "yes", .text$
-    elsif .shape$ = "title"
-        Text top: "yes", .text$
-    elsif .shape$ = "legend"
-        Text top: "no", .text$
-    elsif .shape$ = "box"
-        Draw inner box
     endif
 endproc

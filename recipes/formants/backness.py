@@ -80,7 +80,7 @@ def _examples(item: CorpusRecording) -> tuple[np.ndarray, np.ndarray]:
     recording = Recording.open(item.audio)
     phones = recognise(recording).phones
     vowels = [p for p in phones if p.kind == "vowel" and p.duration >= _SHORTEST_S]
-    times = np.ravel([times_in(vowel, (20, 50, 80)) for vowel in vowels] or [recording.end / 2])
+    times = np.ravel([times_in(vowel, (20, 50, 80)) for vowel in vowels] or recording.end / 2)
     f2 = FormantOdds.on(spectra_at(recording.samples, times)).probabilities[:, 1]
     return heard_around(recording.frames, times), np.log(GRID_HZ[f2.argmax(1)], dtype=np.float32)
 

@@ -3,7 +3,10 @@
 import subprocess
 import sys
 
+from click.testing import CliRunner
+
 import praat_capt
+from praat_capt.cli import cli
 from praat_capt.textgrid import read_grid
 
 CAPT_TIERS = ["capt-vowel", "capt-aspiration", "capt-proficiency", "capt-feedback"]
@@ -187,6 +190,29 @@ def test_pictures_keep_the_pen_and_the_objects(praat, speech):
     drawn = (praat.folder / "both.prapic").read_bytes()
     for text in ("F1 (Hz)", "æ", "/k/ aspirated", "Voice onset time (ms)", "a\\_ b"):
         assert text.encode() in drawn
+
+
+def test_a_figure_is_drawn_and_saved_from_the_selection_or_a_folder(praat, speech):
+    sound = speech.save(praat.folder, "a")
+    assert (
+        CliRunner().invoke(cli, ["annotate", str(sound), "-o", str(praat.folder / "out")]).exit_code
+        == 0
+    )
+    praat.run("""
+        @pair: "a"
+        here$ = defaultDirectory$ + "/"
+        runScript: plugin$ + "draw.praat", "Pitch", "", "", "", "", "no", "Hz", "means",
+        ... "", "", 1, "", "no"
+        selectObject ()
+        Select outer viewport: 0, 6, 4, 9
+        runScript: plugin$ + "draw.praat", "Vowels", here$ + "out", "", "speaker", "", "yes",
+        ... "Lobanov", "trajectories", "", "", 1, here$ + "chart", "no"
+        Save as praat picture file: "both.prapic"
+    """)
+    drawn = (praat.folder / "both.prapic").read_bytes()
+    assert all(text in drawn for text in (b"Semitones", b"black", b"F1 (Lobanov)"))
+    assert (praat.folder / "chart.pdf").read_bytes().startswith(b"%PDF")
+    assert (praat.folder / "chart.png").is_file()
 
 
 def test_practise_records_and_scores(praat, speech):

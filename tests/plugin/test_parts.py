@@ -11,7 +11,7 @@ from praat_capt.plugin import state
 from praat_capt.plugin.ahead import encoding_ahead
 from praat_capt.plugin.exchange import PraatObject, Reply
 from praat_capt.plugin.jobs import pairs
-from praat_capt.plugin.pictures import writing
+from praat_capt.plugin.pictures import as_typed
 from praat_capt.plugin.wording import in_praat_terms
 from praat_capt.recording import Recording
 
@@ -50,7 +50,7 @@ def test_a_doubtful_pairing_is_refused(names, cause):
     [("p_h", "p\\_ h"), ("50% #^", "50\\%  \\# \\^ "), ("\\sw", "ə"), ("r\\", "r\\bs")],
 )
 def test_a_label_in_a_picture_switches_no_text_style(label, drawn):
-    assert writing("label", label).text == drawn
+    assert as_typed(label) == drawn
 
 
 def test_a_long_recordings_state_survives_sorting_and_a_binary_file(tmp_path):

@@ -8,12 +8,13 @@ from click.testing import CliRunner
 
 from praat_capt.cli import cli
 from praat_capt.errors import CaptError
+from praat_capt.figures.reference import shipped_reference, spread_of
 from praat_capt.languages import ENGLISH
 from praat_capt.output.tables import read_table
-from praat_capt.report import sounds, vot_chart, vowel_chart, write_report
+from praat_capt.report import sounds, write_report
+from praat_capt.report.heard import Heard, heard
 from praat_capt.report.practice import most_worth_practising
-from praat_capt.report.reference import shipped_reference, spread_of
-from praat_capt.report.results import StopRow, VowelRow
+from praat_capt.report.results import VowelRow
 
 
 def text_of(report):
@@ -47,15 +48,6 @@ def test_practice_counts_the_tiers_points_by_sound():
     ]
 
 
-def test_a_childs_native_vowels_lie_on_the_reference():
-    vowels = [native_vowel(name, 1.3) for name in ("IY", "AA", "UW")]
-    vowels.append(replace(native_vowel("IH", 1.3), target="EH"))
-    places = vowel_chart.chart(vowels, ENGLISH).spoken
-    assert [vowel.place == vowel.native_place for vowel in places] == [True, True, True, False]
-    assert places[0].place[0] < places[1].place[0], "/i/ is to the left of /ɑ/"
-    assert places[0].place[1] < places[1].place[1], "and above it"
-
-
 def test_an_outline_lies_one_standard_deviation_from_the_centre():
     logs = np.random.default_rng(0).multivariate_normal([6, 7], [[0.04, 0.02], [0.02, 0.09]], 5000)
     offsets = np.log(spread_of(np.exp(logs[:, [0, 1, 1]])).outline()) - [6, 7]
@@ -66,18 +58,8 @@ def test_an_outline_lies_one_standard_deviation_from_the_centre():
 def test_target_against_heard_leaves_out_unstressed_vowels():
     said = native_vowel("IY")
     vowels = [said, replace(said, heard="IH"), replace(said, heard="AX", stress=0)]
-    assert vowel_chart.heard(vowels, ENGLISH) == [vowel_chart.Heard("i", "see", 2, 1, [("ɪ", 1)])]
-
-
-def test_vot_is_judged_only_toward_the_other_category():
-    kinds = [("P", "aspirated", 12), ("T", "aspirated", 180), ("B", "unaspirated", -90)]
-    stops = [StopRow(0, 1, name, name, expected, False, ms) for name, expected, ms in kinds] * 3
-    lines = vot_chart.chart(stops, shipped_reference()).lines
-    assert [(line.name, line.median_ms, line.verdict) for line in lines] == [
-        ("/p/ aspirated", 12, "short"),
-        ("/t/ aspirated", 180, ""),
-        ("/b/", -90, ""),
-    ]
+    vowels.append(replace(said, heard="AA", overlap=True))
+    assert heard(vowels, ENGLISH) == [Heard("i", "see", 2, 1, [("ɪ", 1)])]
 
 
 def test_another_language_gets_no_english_norms(results):

@@ -103,6 +103,7 @@ class Vowel:
     time_step: float | None = None
     n_formants: float | None = None
     ceiling_hz: float | None = None
+    duration_ms: float | None = None
 
     tier_label: str = field(default="", metadata=NO_COLUMN)
     """`heard`, in the phone set of the grid."""

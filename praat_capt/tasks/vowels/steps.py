@@ -124,6 +124,7 @@ def _record(phone: Phone, transcription: Transcription, f0: float | None) -> Vow
         edited=phone.mark is not None,
         overlap=phone.overlap,
         f0=f0,
+        duration_ms=round(1000 * phone.duration, 3),
         tier_label=phone.mark.label if phone.mark else "",
     )
 

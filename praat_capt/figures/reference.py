@@ -1,4 +1,4 @@
-"""Where native speakers' vowels and voice onset times lie. See training/native_reference.py."""
+"""Where native speakers' vowels and voice onset times lie. See recipes/native_reference.py."""
 
 import functools
 import json
@@ -9,15 +9,14 @@ from pathlib import Path
 
 import numpy as np
 
+from praat_capt.figures.drawing import TableRow, number
 from praat_capt.languages import Language
-from praat_capt.report.results import VowelRow
-from praat_capt.tasks.vowels.records import Vowel
 
 SHIPPED = Path(__file__).with_name("native_reference.json")
 MONOPHTHONGS = ("IY", "IH", "EH", "AE", "AA", "AO", "UH", "UW", "AH", "ER")
 """The English vowels that one point on a chart can stand for."""
 
-_OUTLINE_POINTS = 24
+_OUTLINE_POINTS = 32
 
 
 @dataclass(frozen=True)
@@ -34,10 +33,7 @@ class VowelSpread:
 
     def outline(self) -> np.ndarray:
         """(F1, F2) in Hz, round the ellipse of one standard deviation and back to its start."""
-        angles = np.linspace(0, 2 * np.pi, _OUTLINE_POINTS + 1)
-        f1 = self.f1_sd * np.cos(angles)
-        f2 = self.f2_sd * np.cos(angles - np.arccos(self.correlation))
-        return np.column_stack([self.f1 * np.exp(f1), self.f2 * np.exp(f2)])
+        return np.exp(ellipse(self.f1_sd, self.f2_sd, self.correlation)) * (self.f1, self.f2)
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Reference:
     stops: dict[tuple[str, str], VotRange]
     """By target and expected aspiration."""
 
-    def vowels_for(self, tokens: Iterable[Vowel | VowelRow]) -> dict[str, VowelSpread]:
+    def vowels_for(self, tokens: Iterable[TableRow]) -> dict[str, VowelSpread]:
         """The vowels as they would be from a vocal tract as long as this speaker's."""
         scale = voice_scale(tokens, self.vowels)
         return {
@@ -81,22 +77,25 @@ def shipped_reference() -> Reference:
     )
 
 
-def voice_scale(tokens: Iterable[Vowel | VowelRow], natives: Mapping[str, VowelSpread]) -> float:
+def voice_scale(tokens: Iterable[TableRow], natives: Mapping[str, VowelSpread]) -> float:
     """How much higher a voice's formants are. Each token is set against its own target vowel, so
     that one sentence is enough, whichever vowels it has.
     """
     ratios = [
         hz / centre
         for token in tokens
-        if (native := natives.get(token.target or token.heard or ""))
-        for hz, centre in (
-            (token.f1_50, native.f1),
-            (token.f2_50, native.f2),
-            (token.f3_50, native.f3),
-        )
-        if hz
+        if (native := natives.get(token["target"]))
+        for n, centre in enumerate((native.f1, native.f2, native.f3), 1)
+        if (hz := number(token, f"f{n}_50")) > 0
     ]
     return statistics.median(ratios) if ratios else 1.0
+
+
+def ellipse(first_sd: float, second_sd: float, correlation: float) -> np.ndarray:
+    """(points, 2), round the origin."""
+    angles = np.linspace(0, 2 * np.pi, _OUTLINE_POINTS + 1)
+    second = second_sd * np.cos(angles - np.arccos(correlation))
+    return np.column_stack([first_sd * np.cos(angles), second])
 
 
 def spread_of(hz: np.ndarray) -> VowelSpread:
