@@ -1,18 +1,19 @@
 """Whether a speaker's tiers hold phones and words, by their labels and the sound together."""
 
-import itertools
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from praat_capt.hand_marked.makeup import Makeup, is_lone_vowel
 from praat_capt.intervals import Interval, runs
 from praat_capt.languages import Language
+from praat_capt.matching.agreement import REACH, Expected, agreement
 from praat_capt.phones import SONORANTS, Reading
-from praat_capt.phones.ipa import is_one_sound, tidy
+from praat_capt.phones.ipa import is_one_sound, letters_of, tidy
 from praat_capt.recording import Recording
 from praat_capt.textgrid import Grid, SpeakerTiers, Tier
-from praat_capt.textgrid.codes import STOP_PARTS, meaning_of, meaning_of_tier
+from praat_capt.textgrid.codes import STOP_PARTS, is_coded, meaning_of, meaning_of_tier
 from praat_capt.textgrid.given import phone_set_of
 from praat_capt.textgrid.label_map import map_key
 from praat_capt.textgrid.roles import has_single_words
@@ -21,6 +22,10 @@ from praat_capt.textgrid.transcribing import read_phones
 
 _CONSONANT_LETTER = re.compile(r"[^\W\daeiouywhrl]")
 _SAMPLED = 100
+_CONTRADICTED = 0.45
+_SAID = 0.65
+"""Words agree with their sound by 0.8 or more, and with other words by 0.6 or less."""
+_CORNERS = ("IY", "IH"), ("AE", "AA", "AY", "AW"), ("UW", "OW", "AO", "OY")
 _TOUCHING_S = 0.002
 _LONGEST_TOKEN_S = 0.6
 
@@ -35,7 +40,10 @@ def judged(
     """With the tiers that turn out to hold something else as `marked`."""
     if not speaker.phones:
         text = speaker.words or speaker.utterances
-        if text and not speaker.is_rough and _names_tokens(speaker.text, recording):
+        if not text or speaker.is_rough:
+            return speaker
+        is_code = is_coded(text, False) and not _is_read_aloud(speaker.text, recording, language)
+        if is_code or _names_tokens(speaker.text, recording):
             return judged(as_marks(speaker, [text]), grid, recording, language, label_map)
         return speaker
     symbols: list[Tier] = []
@@ -72,7 +80,8 @@ def _holds_symbols(
     is_whole = 2 * len(runs(spoken, _TOUCHING_S)) <= len(spoken) and len(set(labels)) > 2
     if meaning_of_tier(tier) in STOP_PARTS or 2 * (others + unknown) > len(labels):
         return False
-    if _are_running_letters(labels):
+    parts = sum(meaning_of(label) in ("vot", "release") for label in labels)
+    if 4 * parts >= len(labels) or _are_running_letters(labels):
         return False
     vees = [item for item in spoken if item.label.strip() in ("v", "V")]
     classes = sum(bool(meaning_of(label)) for label in labels)
@@ -82,8 +91,10 @@ def _holds_symbols(
         return _most(heard.fricative > 0.5 for heard in _heard(vees, recording))
     if is_whole:
         return True
-    pairs = zip(readings, _heard(spoken, recording), strict=False)
-    return not _most(itertools.starmap(_contradicts, pairs))
+    heard = _heard(spoken, recording)
+    wrong = sum(map(_contradicts, readings, heard))
+    is_contradicted = wrong >= max(_CONTRADICTED * len(heard), min(len(heard), 2))
+    return not is_contradicted and not _stands_for_any_vowel(readings, heard)
 
 
 def _is_no_symbol(label: str, reading: Reading) -> bool:
@@ -96,8 +107,32 @@ def _are_running_letters(labels: Sequence[str]) -> bool:
 
 def _contradicts(reading: Reading, heard: Makeup) -> bool:
     """As `x` or `t` on a vowel does, or `i` on a whole word. An accent or lenition does not."""
-    is_obstruent = reading.kind != "vowel" and reading.target not in (*SONORANTS, "B", "D", "G")
-    return heard.is_item or (is_obstruent and heard.is_vowel)
+    if reading.kind == "vowel":
+        return heard.is_item
+    if reading.target in (*SONORANTS, "B", "D", "G"):
+        return heard.is_item or heard.vowel > 0.8
+    return heard.is_item or heard.is_vowel or (heard.vowel > 0.4 and heard.duration > 0.15)
+
+
+def _stands_for_any_vowel(readings: Sequence[Reading], heard: Sequence[Makeup]) -> bool:
+    """One letter on vowels of every quality. A learner's mistakes are more regular than that."""
+    if len({letters_of(reading.symbol) for reading in readings}) > 1:
+        return False
+    counts = Counter(own.likeliest for own in heard if own.is_vowel)
+    corners = sum(any(counts[vowel] for vowel in corner) for corner in _CORNERS)
+    return corners == len(_CORNERS) and 3 * max(counts.values()) <= counts.total()
+
+
+def _is_read_aloud(text: Sequence[Interval], recording: Recording, language: Language) -> bool:
+    """Whether numbers or keywords on a word tier are the words that are heard."""
+    if not language.in_arpabet:
+        return False
+    expected = []
+    for item in text[:_SAMPLED]:
+        words = language.spelt_out(item.label.strip())
+        phones = (p.rstrip("012") for word in words for way in language.look_up(word) for p in way)
+        expected.append(Expected(item.start, item.end, item.label, tuple(phones), True))
+    return bool(agreement(recording.frames, expected)[:, REACH].mean() > _SAID)
 
 
 def _names_tokens(text: Sequence[Interval], recording: Recording) -> bool:

@@ -175,8 +175,10 @@ def _is_repeat(own: Sequence[Phone], last: Sequence[Phone]) -> bool:
 def _meanings(marks: Sequence[Interval], heard: Sequence[Makeup], named: Meaning) -> list[Meaning]:
     """A label's own, or else its tier's. `v` can also stand for voiced, so the sound must agree."""
     meanings = [meaning_of(mark.label) for mark in marks]
-    if 3 * sum(map(bool, meanings)) <= len(marks):  # as the c of a, b, c
-        return [named] * len(marks)
+    if 3 * sum(map(bool, meanings)) <= len(marks):  # then a letter is as the c of a, b, c
+        meanings = [
+            m if len(mark.label) > 2 else "" for m, mark in zip(meanings, marks, strict=True)
+        ]
     meanings = [meaning or named for meaning in meanings]
     vowels = [own for meaning, own in zip(meanings, heard, strict=True) if meaning == "vowel"]
     is_of_stops = named in STOP_PARTS and not any(meaning_of(m.label) in STOP_PARTS for m in marks)
@@ -202,8 +204,9 @@ def _with_stops_joined(parts: list[list[Phone]], meanings: Sequence[Meaning]) ->
     for n in range(1, len(parts)):
         pair = [*joined[first][-1:], *parts[n]]
         is_next_stop = meanings[n] == "closure" and meanings[n - 1] != "closure"
-        are_parts = {meanings[n - 1], meanings[n]} <= set(STOP_PARTS) and not is_next_stop
-        if are_parts and len(pair) == 2 and len(runs(pair, _TOUCHING_S)) == 1:
+        is_part = meanings[n] in STOP_PARTS and not is_next_stop
+        are_stops = [phone.kind for phone in pair] == ["stop", "stop"]
+        if is_part and are_stops and len(runs(pair, _TOUCHING_S)) == 1:
             stop, rest = pair
             label, mark = f"{stop.label} {rest.label}", rest.mark or stop.mark
             joined[first], joined[n] = [replace(stop, end=rest.end, label=label, mark=mark)], []

@@ -4,15 +4,30 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from praat_capt.intervals import in_order
+from praat_capt.intervals import Interval, containing, in_order, runs
 from praat_capt.textgrid import roles
-from praat_capt.textgrid.codes import has_sentences, marks_of, marks_tokens, meaning_of
+from praat_capt.textgrid.codes import has_sentences, is_coded, marks_of, marks_tokens, meaning_of
 from praat_capt.textgrid.grid import Tier
+
+_PART = 0.8
+_LONGEST_MEAN_S = 0.3
+_TOUCHING_S = 0.002
 
 
 def of_tokens(tiers: Sequence[Tier]) -> list[Tier]:
     """Those whose names or labels say that they mark vowels or stops."""
     return [tier for tier in tiers if not tier.is_points and marks_tokens(tier)]
+
+
+def lies_within(tier: Tier, words: Sequence[Interval]) -> bool:
+    """Whether it has codes on scattered parts of the words."""
+    if tier.is_points or not roles.may_be_a_speaker(tier.name) or not is_coded(tier, False):
+        return False
+    marks = marks_of(tier)
+    pairs = zip(marks, containing(words, marks), strict=True)
+    parts = sum(n is not None and mark.duration < _PART * words[n].duration for mark, n in pairs)
+    is_short = sum(mark.duration for mark in marks) < _LONGEST_MEAN_S * len(marks)
+    return is_short and 2 * min(parts, len(runs(marks, _TOUCHING_S))) > len(marks)
 
 
 def last_resort(tiers: Sequence[Tier]) -> list[Tier]:

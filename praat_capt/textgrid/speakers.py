@@ -182,7 +182,8 @@ def _with_marks(speakers: list[SpeakerTiers], grid: Grid, names: Names) -> list[
         ]
     found = []
     for speaker in speakers:
-        for tier in tiers:
+        words = speaker.text if speaker.words and not speaker.phones else ()
+        for tier in tiers or [t for t in free if words and marking.lies_within(t, words)]:
             is_theirs = len(speakers) == 1 or marking.names_speaker(tier, speaker.name)
             phones = SpeakerTiers(phones=speaker.phones).speech
             if is_theirs and roles.share_within(codes.marks_of(tier), phones) < 0.5:

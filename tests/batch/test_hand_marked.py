@@ -54,6 +54,7 @@ def times(tokens):
         ("segments", "1,2,3,4,5", True),
         ("segments", "a,b,c,d,e", True),
         ("marks", "x", True),
+        ("segments", "L,S,S,L,S", True),
         ("phones", "t", True),
         ("marks", "*", True),
         ("trial", "s1_a,s1_b,s2_a,s2_b,s3_a", True),
@@ -83,6 +84,20 @@ def test_symbols_that_the_sound_bears_out_keep_their_targets(said, synthesise):
     assert not result.problems
 
 
+def test_numbers_are_words_only_where_they_are_said(said, synthesise):
+    speech = synthesise("Six, two, four.")
+    grid = Grid(speech.sound.xmin, speech.sound.xmax)
+    grid = grid.appended(grid.new_tier("words", labelled(speech.words, "6,2,4")))
+    read = praat_capt.annotate(speech.sound, grid, only="vowel")
+    assert [vowel.target for vowel in read.vowels] == ["IH", "UW", "AO"]
+    assert {v.target for v in annotate(said, words=labelled(said.words, "6,2,4,9,1")).vowels} == {
+        None
+    }
+    marks = labelled(said.vowels, "1,2,3,4,5")
+    result = annotate(said, words=said.words, token=marks)
+    assert (times(result.vowels), [v.word for v in result.vowels]) == (times(marks), [*STRESSED])
+
+
 def test_consonants_and_vowels_give_rhythm_and_no_low_score(said):
     marks = [replace(p, label="V" if p.label[0] in "AEIOU" else "C") for p in said.phones]
     result = annotate(said, only="vowel,aspiration,proficiency", segments=marks)
@@ -96,7 +111,9 @@ def test_consonants_and_vowels_give_rhythm_and_no_low_score(said):
     assert summary.timing.percent_v == pytest.approx(100 * vocalic / sum(m.duration for m in marks))
 
 
-@pytest.mark.parametrize(("tier", "labels"), [("segments", "1,2,3,4,5"), ("phones", "i,a,a,i,u")])
+@pytest.mark.parametrize(
+    ("tier", "labels"), [("segments", "1,2,3,4,5"), ("words", "1,2,3,4,5"), ("phones", "i,a,a,i,u")]
+)
 def test_items_are_looked_into(said, tier, labels):
     marks = labelled(said.words, labels)
     result = annotate(said, "fa", **{tier: marks})
@@ -130,6 +147,18 @@ def test_a_window_and_the_parts_of_a_stop_each_give_one_stop(said):
     for marks, label in (window, "vot"), (parts, "clo rel"):
         (found,) = annotate(said, marks=marks).stops
         assert (found.label, found.vot_ms) == (label, pytest.approx(stop.vot_ms, abs=3))
+
+
+def test_symbols_among_codes_are_measured_too(said):
+    stop, vowel = said.stops[1], said.vowels[2]
+    marks = [
+        Interval(stop.burst - 0.06, stop.burst, "k"),
+        Interval(stop.burst, stop.voicing, "vot"),
+        Interval(stop.voicing, vowel.end, "a"),
+    ]
+    result = annotate(said, "es", segments=marks)
+    assert [(s.label, s.vot_ms) for s in result.stops] == [("k vot", stop.vot_ms)]
+    assert times(result.vowels) == times(marks[2:])
 
 
 def test_a_tier_of_symbols_and_one_of_codes_are_both_measured(said):
