@@ -8,17 +8,15 @@ import numpy as np
 from praat_capt.hand_marked.makeup import VOWEL_LIKE
 from praat_capt.languages import Language
 from praat_capt.recording import Recording
-from praat_capt.transcription import Phone
+from praat_capt.transcription import Phone, Transcription
 
 _AS_LOUD = 0.3
 """Of the vowel's power: 5 dB less."""
 
 
-def sounds_of(recording: Recording, language: Language) -> list[Phone]:
+def sounds_of(heard: Transcription, recording: Recording, language: Language) -> list[Phone]:
     """Without targets. Another language's plain [o] passes for a dark L, so that is put right."""
-    from praat_capt.alignment import recognise  # tokens do without it
-
-    sounds = [replace(phone, target="", stress=None) for phone in recognise(recording).phones]
+    sounds = [replace(phone, target="", stress=None) for phone in heard.phones]
     if language.in_arpabet:
         return sounds
     return [
@@ -34,8 +32,10 @@ def _is_vowel(sounds: Sequence[Phone], n: int, recording: Recording) -> bool:
         return False
     if not sound.before or sounds[n - 1].kind != "vowel":
         return sound.after not in VOWEL_LIKE
-    own, vowel = (np.var(recording.samples(s.start, s.end)) for s in (sound, sounds[n - 1]))
-    return sound.duration > sounds[n - 1].duration and bool(own > _AS_LOUD * vowel)
+    vowel = sounds[n - 1]
+    spans = (sound.start, sound.middle), (vowel.start, vowel.end)  # its end may fade
+    power, vowel_power = (np.var(recording.samples(*span)) for span in spans)
+    return sound.duration > vowel.duration and bool(power > _AS_LOUD * vowel_power)
 
 
 def with_vowels_joined(sounds: Sequence[Phone]) -> list[Phone]:

@@ -6,7 +6,7 @@ such as a word, whose sounds are recognised.
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from praat_capt.errors import Problem
@@ -19,6 +19,8 @@ from praat_capt.recording import Recording
 from praat_capt.textgrid import SpeakerTiers, Tier, transcribe
 from praat_capt.textgrid.codes import STOP_PARTS, Meaning, marks_of, meaning_of, meaning_of_tier
 from praat_capt.transcription import Phone, PhoneKind, Transcription
+
+Recogniser = Callable[[Recording], Transcription]
 
 _TOUCHING_S = 0.002
 _LONGEST_VOT_S = 0.4
@@ -43,10 +45,14 @@ class HandMarks:
 
 
 def read_marks(
-    recording: Recording, speaker: SpeakerTiers, language: Language, known: Transcription | None
+    recording: Recording,
+    speaker: SpeakerTiers,
+    language: Language,
+    known: Transcription | None,
+    recognise: Recogniser,
 ) -> HandMarks:
     """`known` is what the speaker's tiers of phone symbols say, if there are any."""
-    listener = _Listener(recording, language)
+    listener = _Listener(recording, language, recognise)
     words = speaker.text if speaker.words else ()
     base = known or transcribe((), words, language=language, other_speech=speaker.other_speech)
     phones, problems, readings = list(base.phones), [], []
@@ -74,8 +80,8 @@ def _is_new(phone: Phone, earlier: Sequence[Phone]) -> bool:
 
 
 class _Listener:
-    def __init__(self, recording: Recording, language: Language) -> None:
-        self._recording, self._language = recording, language
+    def __init__(self, recording: Recording, language: Language, recognise: Recogniser) -> None:
+        self._recording, self._language, self._recognise = recording, language, recognise
 
     def read(self, tier: Tier) -> tuple[str, list[tuple[Interval, list[Phone]]]]:
         """How the tier is read, and each mark's phones."""
@@ -155,7 +161,7 @@ class _Listener:
 
     @functools.cached_property
     def _sounds(self) -> list[Phone]:
-        return sounds_of(self._recording, self._language)
+        return sounds_of(self._recognise(self._recording), self._recording, self._language)
 
     @functools.cached_property
     def _syllabic(self) -> list[Phone]:

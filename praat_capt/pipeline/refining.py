@@ -62,7 +62,7 @@ def for_the_encoder(
     recording: Recording, said: Transcription, is_refined: bool, settings: Settings
 ) -> Transcription:
     """Phones that we placed, with the way back to where the encoder's models expect them."""
-    if not settings.language.in_arpabet:
+    if not settings.language.in_arpabet or not any(phone.target for phone in said.phones):
         return said
     if not (is_refined or said.source != "given" or _was_aligned_here(recording, said)):
         return said

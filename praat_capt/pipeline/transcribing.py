@@ -67,7 +67,8 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
     @functools.cache
     def marks(number: int, channel: Recording) -> hand_marked.HandMarks:
         known = own[0] if (own := given[number]) else None
-        return hand_marked.read_marks(channel, speakers[number], settings.language, known)
+        by_ear = functools.partial(_recognised, settings=settings)
+        return hand_marked.read_marks(channel, speakers[number], settings.language, known, by_ear)
 
     def transcribe(number: int, channel: Recording) -> Transcription:
         speaker, own = speakers[number], given[number]
@@ -313,6 +314,12 @@ def _aligned(
         files = f"{recording.name} with {origin}" if origin else recording.name
         who = f" ({speaker.name})" if speaker.name else ""
         raise type(error)(f"{files}{who}:", error.message) from None
+
+
+def _recognised(recording: Recording, settings: Settings) -> Transcription:
+    from praat_capt import alignment
+
+    return refining.refined(recording, alignment.recognise(recording), (), settings)
 
 
 def is_unclear(recording: Recording) -> bool:

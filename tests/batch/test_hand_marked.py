@@ -166,6 +166,8 @@ def test_a_tier_of_symbols_and_one_of_codes_are_both_measured(said):
     result = annotate(said, vowels=labelled(said.vowels, "i,æ,æ,ɪ,ʌ"), VOT=vots)
     assert [vowel.target for vowel in result.vowels] == ["IY", "AE", "AE", "IH", "AH"]
     assert times(result.stops) == times(vots)
+    refined = praat_capt.annotate(said.sound, result.grid.without(2, 3, 4), refine=True)
+    assert (len(refined.vowels), times(refined.stops)) == (5, times(vots))
 
 
 def test_points_pick_their_vowels(said):
