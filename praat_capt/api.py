@@ -11,6 +11,7 @@ from praat_capt import pipeline
 from praat_capt.corrections.archive import remembered
 from praat_capt.corrections.baseline import Baseline
 from praat_capt.corrections.edits import capt_tiers
+from praat_capt.corrections.verdicts import stored_options
 from praat_capt.errors import NOTHING_MEASURED
 from praat_capt.files import file_hash
 from praat_capt.pipeline import LabelledSound, Result
@@ -35,11 +36,11 @@ def annotate(
     `text`, `text_file` (a transcript of any format), `transcribe`, `whisper_model`,
     `dictionary`, `phone_tier`, `word_tier`, `label_map`, `language`, `refine`, `only`,
     `vowels`, `vowel_model` and the other tasks' models, `ceiling`, `tracks`, `pause` and `device`.
-    Bad input raises `CaptError`.
+    A reviewed TextGrid brings its own language and tiers. Bad input raises `CaptError`.
     """
-    settings = Settings.of(**options)
-    pipeline.check(settings)
     grid = None if textgrid is None else read_grid(textgrid)
+    settings = Settings.of(**(stored_options(grid) if grid else {}) | options)
+    pipeline.check(settings)
     recording = Recording.open(sound, channel, settings.device)
     name = Path(recording.name).stem
     labelled = LabelledSound(recording, grid, SpeakerMap(name, Speaker(name, channel=channel)))

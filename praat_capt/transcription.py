@@ -13,6 +13,18 @@ TOUCHING_S = 0.002
 
 
 @dataclass(frozen=True, slots=True)
+class Verdict:
+    """The user has checked a token. For a vowel, this says how its formants are to be measured."""
+
+    is_fix: bool = False
+    """The values are the user's, and not just those that they saw and kept."""
+    ceiling_hz: float | None = None
+    n_formants: float | None = None
+    typed_hz: tuple[float | None, ...] = (None, None, None)
+    """F1 to F3 at the midpoint."""
+
+
+@dataclass(frozen=True, slots=True)
 class Phone(Interval):
     """A speech sound, never a pause. `label` is what the grid says."""
 
@@ -42,6 +54,7 @@ class Phone(Interval):
     """In IPA, or empty where the label is no known phone."""
     encoder_shifts: tuple[float, float] = field(default=(0.0, 0.0), compare=False)
     """From its start and its end to where the models should read the encoder's frames."""
+    verdict: Verdict | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,6 +54,16 @@ def voiced_share(frames: BurstFrames, start: int, burst: int) -> float | None:
     )
 
 
+def first_voiced(frames: BurstFrames, start: int, burst: int) -> int | None:
+    """Where the last stretch of voicing in a closure begins, however faint or brief it is."""
+    closure = slice(start, max(burst - _AHEAD // 2, start))
+    is_voiced = (_level(frames) > _FAINTEST_DB) & (moving_mean(frames.periodicity, 9) > _PERIODIC)
+    voiced = start + np.flatnonzero(is_voiced[closure])
+    after_gaps = np.flatnonzero(np.diff(voiced) > _SHORTEST_BAR) + 1
+    voiced = voiced[after_gaps.max(initial=0) :]
+    return int(voiced[0]) if len(voiced) >= _AHEAD else None
+
+
 def soft_release(frames: BurstFrames, closure: slice, latest: int) -> int | None:
     """Where the formants return after a closure, unless it is as shallow as an approximant's."""
     level = decibels(moving_mean(frames.power(600, 8000), 9))[:latest]

@@ -27,6 +27,7 @@ task_argument = click.argument("task", type=click.Choice(list(TASKS), case_sensi
 
 label_options = with_options(
     click.option("--label-tier", metavar="TIER", help="The name or number of the labels' tier."),
+    click.option("--checked", is_flag=True, help="Use only the tokens that you have reviewed."),
     click.option(
         "--labels",
         type=click.Path(path_type=Path),
@@ -75,8 +76,11 @@ def labelling_of(task: str, settings: Settings, options: Mapping[str, Any]) -> L
         raise UsageError(f"The {task} task has no levels. Leave out --levels and --levels-from.")
     if has_levels(task) and not settings.language.has_model(task):
         raise UsageError("Proficiency is rated in English only.", "Leave out {--language}.")
+    if has_levels(task) and options["checked"]:
+        raise UsageError("A review checks phones, and not utterances. Leave out --checked.")
+    ratings = table and Ratings.read(table)
     return LabelOptions(
-        tier, table and Ratings.read(table), options["levels_from"], options["levels"]
+        tier, ratings, options["levels_from"], options["levels"], options["checked"]
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from praat_capt.files import hash_of
 from praat_capt.intervals import Interval
 from praat_capt.textgrid import Tier
-from praat_capt.transcription import Source, UnreadWord
+from praat_capt.transcription import Source, UnreadWord, Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +17,8 @@ class TierEntry(Interval):
     anchor: float = 0.0
     """A time within its phone. A VOT may lie outside the stop that an aligner found."""
     edited: bool = False
+    verdict: Verdict | None = None
+    """It is read from the grid each time, and not stored with the baseline."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class TierHistory:
     @property
     def marks(self) -> tuple[TierEntry, ...]:
         """The intervals that no prediction may replace."""
-        return tuple(entry for entry in self.entries if self.kept or entry.edited)
+        return tuple(entry for entry in self.entries if self.kept or entry.edited or entry.verdict)
 
     @property
     def is_users(self) -> bool:

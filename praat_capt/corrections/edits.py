@@ -13,6 +13,7 @@ from praat_capt.corrections.baseline import (
     digest,
     identity,
 )
+from praat_capt.corrections.verdicts import is_review, with_verdicts
 from praat_capt.intervals import in_order, paired, touching
 from praat_capt.tasks.table import REFINED_TIER, TIERS
 from praat_capt.textgrid import Grid, Tier
@@ -39,7 +40,10 @@ def capt_tiers(grid: Grid) -> dict[str, int]:
 
 
 def without_capt_tiers(grid: Grid) -> Grid:
-    return grid.without(*(n for name in capt_tiers(grid) for n in tiers_named(grid, name)))
+    reviews = (n for n, tier in enumerate(grid.tiers) if is_review(tier))
+    return grid.without(
+        *reviews, *(n for name in capt_tiers(grid) for n in tiers_named(grid, name))
+    )
 
 
 def refined_tiers(grid: Grid) -> list[int]:
@@ -73,7 +77,7 @@ def users_part(grid: Grid, baseline: Baseline) -> tuple[Grid, Baseline]:
     for name, old in baseline.histories.items():
         if not (indices := tiers_named(grid, name)):
             continue
-        history = compared(grid.tiers[indices[0]], old)
+        history = with_verdicts(compared(grid.tiers[indices[0]], old), grid, name)
         if history.is_users or len(indices) > 1:  # or the user's copy would take its place
             histories[name] = history
         else:

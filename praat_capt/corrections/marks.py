@@ -32,7 +32,8 @@ def marked(
     for n, token in enumerate(tokens):
         rest = token if task.reach_s else giving_way(token, marks)
         if n in owned:
-            phones.append(replace(token, mark=_plain(marks[owned[n]])))
+            mark = marks[owned[n]]
+            phones.append(replace(token, mark=_plain(mark), verdict=mark.verdict))
         elif rest and n not in deleted and not history.kept:
             phones.append(rest)
         else:
@@ -72,6 +73,7 @@ def _phone(transcription: Transcription, kind: PhoneKind, mark: TierEntry) -> Ph
         word=word,
         overlap=any(other.shared_s(mark) for other in transcription.other_speech),
         mark=_plain(mark),
+        verdict=mark.verdict,
     )
 
 

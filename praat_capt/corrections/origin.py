@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from praat_capt.corrections.baseline import Baseline, digest, identity
 from praat_capt.corrections.edits import capt_tiers, compared, foreign_tiers
+from praat_capt.corrections.verdicts import is_review, unused_verdicts
 from praat_capt.errors import Problem
 from praat_capt.textgrid import Grid
 
@@ -37,7 +38,7 @@ def origin(grid: Grid, baselines: Sequence[Baseline]) -> tuple[Baseline, bool, l
 
 def unused_edits(grid: Grid, baseline: Baseline, measured: Collection[str]) -> list[Problem]:
     """What to say of tiers that were renamed, removed, or left without their speaker."""
-    names = [tier.name for tier in grid.tiers]
+    names = [tier.name for tier in grid.tiers if not is_review(tier)]
     new = " or ".join(f'"{name}"' for name in names if name not in baseline.tier_names)
     unmeasured = {tier.name: tier for tier in grid.tiers if tier.name not in measured}
     reasons = []
@@ -55,7 +56,7 @@ def unused_edits(grid: Grid, baseline: Baseline, measured: Collection[str]) -> l
                 f'the edits in "{name}" are not in the tables, as no speaker who was measured '
                 "has that tier; name it after the speaker's phone tier"
             )
-    return [Problem(None, None, reason) for reason in reasons]
+    return [*(Problem(None, None, reason) for reason in reasons), *unused_verdicts(grid)]
 
 
 def _following_renames(grid: Grid, baseline: Baseline) -> Baseline:

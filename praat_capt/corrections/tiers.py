@@ -23,7 +23,9 @@ def settled(
     for token in sorted(tokens, key=lambda token: token.interval.start):
         span = token.interval
         mark = marks.get(identity(span))
-        edited = bool(mark and mark.edited)
+        verdict = mark and mark.verdict
+        edited = bool((mark and mark.edited) or (verdict and verdict.is_fix))
+        token = replace(token, checked=True) if verdict else token
         records.append(token if token.edited == edited else replace(token, edited=edited))
         if not mark:
             anchor = (token.start + token.end) / 2

@@ -10,10 +10,12 @@ from praat_capt import hand_marked, matching
 from praat_capt.audio import speaker_channels
 from praat_capt.corrections.baseline import AddedTiers, Baseline, TierHistory, digest, text_digest
 from praat_capt.corrections.edits import capt_tiers, compared, is_capt, users_part
+from praat_capt.corrections.verdicts import stored_options, with_verdicts
 from praat_capt.errors import CaptError, Message, Problem, UsageError
 from praat_capt.files import stamp
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
+from praat_capt.languages import language_of
 from praat_capt.phones.dictionary import Dictionary
 from praat_capt.pipeline import refining, text_tiers
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
@@ -175,6 +177,7 @@ def _to_start_from(
     if sound.grid is None:
         grid = Grid(sound.recording.start, sound.recording.end)
         return grid, Baseline(gridless=True), [SpeakerTiers()]
+    _check_language(sound.grid, settings)
     settings, made = naming_tiers(settings, sound.grid), sound.baseline.alignments
     if sound.baseline.gridless:  # then the tier options may be meant for other recordings
         ours = {*sound.baseline.histories, *(name for item in made for name in item.tiers)}
@@ -194,6 +197,16 @@ def _to_start_from(
         baseline = replace(baseline, alignments=tuple(a for a in made if a.phone_tier in names))
         speakers = _speakers(grid, settings, text, baseline.gridless)
     return grid, baseline, speakers
+
+
+def _check_language(grid: Grid, settings: Settings) -> None:
+    """Another language's labels, read as English, would lose their contrasts in silence."""
+    code = stored_options(grid).get("language")
+    if code and settings.language.in_arpabet and not language_of(code).in_arpabet:
+        raise CaptError(
+            f'{grid.name} was reviewed in the language "{code}", and not in English.',
+            "Give that code with {--language}.",
+        )
 
 
 def _speakers(
@@ -354,7 +367,8 @@ def _capt_tiers(
     names = {name: speaker.tier_name(name) for name in TIERS}
     names |= {name: tier.name for name, tier in present.items()}
     return names, {
-        name: baseline.histories.get(tier.name) or compared(tier, TierHistory(kept=True))
+        name: baseline.histories.get(tier.name)
+        or with_verdicts(compared(tier, TierHistory(kept=True)), grid, tier.name)
         for name, tier in present.items()
     }
 

@@ -62,4 +62,6 @@ TIERS = (VOWEL.tier, ASPIRATION.tier, PROFICIENCY.tier, FEEDBACK_TIER)
 """In the order of a grid. Users' scripts count on it, so a new tier comes last."""
 REFINED_TIER = "capt-phones"
 """The user's phone tier with its boundaries moved. It is an alignment, and no task's tier."""
+REVIEW_TIER = "capt-review"
+"""The point tier that only a review adds."""
 TABLES = tuple(table for task in TASKS.values() for table in task.records)

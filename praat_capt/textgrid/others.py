@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from praat_capt.tasks.table import REFINED_TIER, TIERS
+from praat_capt.tasks.table import REFINED_TIER, REVIEW_TIER, TIERS
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.label_map import map_key
 from praat_capt.textgrid.speakers import SpeakerTiers
@@ -13,7 +13,7 @@ def other_tiers(grid: Grid, speaker: SpeakerTiers) -> dict[str, Tier]:
     own = *speaker.joined, *speaker.marked, speaker.phones, speaker.words
     columns: dict[str, Tier] = {}
     for number, tier in enumerate(grid.tiers, 1):
-        is_ours = any(name in tier.name.lower() for name in (*TIERS, REFINED_TIER))
+        is_ours = any(name in tier.name.lower() for name in (*TIERS, REFINED_TIER, REVIEW_TIER))
         if not is_ours and not any(tier is used for used in (*own, *speaker.others_tiers)):
             column = f"tier_{' '.join(map_key(tier.name).split()) or number}"
             while column in columns:

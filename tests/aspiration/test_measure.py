@@ -272,3 +272,27 @@ def test_the_case_of_a_voice_bar_that_dies(shared_data):
     case = shared_data.parent / "cases" / "prevoicing_with_gap" / "a.wav"
     stop = stop_of(case, 0.3, 0.635, language="th")
     assert (stop.heard, stop.vot_ms) == ("prevoiced", pytest.approx(-320, abs=10))
+
+
+def relabelled(sound, label, *phone):
+    plain = stop_of(sound, *phone)
+    mark = replace(plain.interval, label=label)
+    return plain, result_of(sound, Phone(*phone, "B", "B", "stop", mark=mark))
+
+
+def test_a_lag_relabelled_prevoiced_gets_the_lead_that_is_there(klatt_stop):
+    sound = klatt_stop(30, closure_s=0.1, voiced_closure=True)
+    plain, result = relabelled(sound, "prevoiced", 0.3, 0.43)
+    assert plain.vot_ms > 0 and result.stops[0].burst == plain.burst and not result.problems
+    assert result.stops[0].vot_ms == pytest.approx(-100, abs=15)
+
+
+def test_without_a_lead_to_find_the_user_is_asked(klatt_stop):
+    plain, result = relabelled(klatt_stop(54), "prevoiced", 0.33, 0.45)
+    assert (result.stops[0].burst, result.stops[0].vot_ms) == (plain.burst, None)
+    assert "move its interval" in result.problems[0].reason
+
+
+def test_a_lead_relabelled_unaspirated_gets_its_lag(klatt_stop):
+    plain, result = relabelled(klatt_stop(-110), "unaspirated", 0.28, 0.41)
+    assert result.stops[0].vot_ms == pytest.approx(8, abs=6) and plain.vot_ms < -90

@@ -1,3 +1,4 @@
+import re
 import sys
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy.signal import lfilter
 import praat_capt
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
+from praat_capt.textgrid import Tier, read_grid, write_grid
 
 FIVE = {"IY": "i", "IH": "i", "AE": "a", "AA": "a", "AX": "e", "UW": "u", "UH": "u"}
 FOUR_WAY = {"p": (0, 8), "pʰ": (0, 75), "b": (90, 3), "bʱ": (90, 75)}
@@ -163,3 +165,19 @@ def test_corrected_scores_on_the_proficiency_tier_become_levels(synthesise, save
         save(tmp_path / f"s{n}", speech.sound, words=speech.words, phones=speech.phones, **rated)
     output = run("train", "proficiency", tmp_path, "--levels", 2, "-o", tmp_path / "m.onnx")
     assert "the capt-proficiency tiers: 1 (3), 2 (3)." in output
+
+
+def test_checked_tokens_alone_can_be_learnt_from(corpus, run, tmp_path):
+    folder = corpus(["ana", "bo", "cy"], **{"capt-vowel": lambda p: p.kind == "vowel" and p.label})
+    command = "train", "vowel", folder, "--checked", "-o", tmp_path / "m.onnx"
+    assert "No vowel token is checked" in run(*command, status=2)
+    counts = []
+    for path in folder.glob("*.TextGrid"):
+        grid = read_grid(path)
+        times = [v.middle for v in grid.tiers[-1].labelled if v.label[:2] in ("IY", "UW")]
+        points = tuple(Interval(time, time, "vowel: kept") for time in times)
+        write_grid(grid.appended(Tier("capt-review", grid.start, grid.end, points, True)), path)
+        counts.append(len(points))
+    output = run(*command)
+    assert re.search(r": IY \(\d+\), UW \(\d+\)\.", output) and f"On {sum(counts)} tokens" in output
+    assert "Warning" not in output

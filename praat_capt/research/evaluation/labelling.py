@@ -42,6 +42,8 @@ class LabelOptions:
     ratings: Ratings | None = None
     levels_from: str | None = None
     levels: int | None = None
+    checked: bool = False
+    """Only the tokens that a review has been through count."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +95,7 @@ def read_labelled(
     for takes in tqdm(speakers, "Measuring", unit=" speakers", leave=False, disable=None):
         takes = [take for take in takes if _has_tier(take, labelling.tier, fail)]
         try:
-            measured = [list(_measured(takes, need, labelling.tier)) for need in needs]
+            measured = [list(_measured(takes, need, labelling)) for need in needs]
         except UsageError:
             raise
         except CaptError as error:  # a sound may prove damaged only when it is read
@@ -101,7 +103,7 @@ def read_labelled(
             continue
         for tokens, own in zip(found, measured, strict=True):
             tokens += own
-        if not labelling.ratings:
+        if not labelling.ratings and not labelling.checked:
             edited += filter(None, (_edits_of(t, wanted, inputs.textgrids) for t in takes))
     warning = _warning(edited)
     return [
@@ -128,9 +130,13 @@ def _has_tier(take: Take, tier: str | None, fail: Callable[[str], object]) -> bo
     return False
 
 
-def _measured(takes: Sequence[Take], need: ModelNeeds, tier: str | None) -> Iterator[Token]:
+def _measured(takes: Sequence[Take], need: ModelNeeds, labelling: LabelOptions) -> Iterator[Token]:
     for take, tokens in zip(takes, tokens_of(takes, need.settings), strict=True):
-        if tier and (found := _find_tier(take, tier)):
+        if labelling.checked:
+            marks = take.history(TASKS[need.task].tier).marks
+            seen = with_labels(tokens, [m if m.verdict else replace(m, label="") for m in marks])
+            tokens = [token for token, own in zip(tokens, seen, strict=True) if own.label]
+        if labelling.tier and (found := _find_tier(take, labelling.tier)):
             phone_set = take.transcription.phone_set
             tokens = [
                 need.named(t, t.label, phone_set) for t in with_labels(tokens, found.labelled)
@@ -153,6 +159,11 @@ def default_labels(task: str) -> frozenset[str]:
 def _chosen(tokens: list[Token], need: ModelNeeds, labelling: LabelOptions) -> LabelledTokens:
     task, tiers = need.task, f"the {TASKS[need.task].tier} tiers"
     ratings, source = labelling.ratings, labelling.tier and f'the tier "{labelling.tier}"'
+    if not tokens and labelling.checked:
+        raise UsageError(
+            f"No {task} token is checked.",
+            "Use CAPT review in Praat first, and name its results with {--textgrids}.",
+        )
     if not tokens:
         raise UsageError(f"No recording has anything to measure for the {task} task. Check INPUT.")
     if has_levels(task):

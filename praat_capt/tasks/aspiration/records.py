@@ -44,6 +44,7 @@ class Stop:
     """How long before the burst the voice starts, in a prevoiced stop."""
     lag_ms: float | None = None
     """From the burst to the vowel, in a prevoiced stop too, where it takes in a breathy release."""
+    checked: bool = False
     interval: Interval = field(kw_only=True, metadata=NO_COLUMN)
     """What the tier shows."""
     vowel_onset: float | None = field(default=None, compare=False, metadata=NO_COLUMN)

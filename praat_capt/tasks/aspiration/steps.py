@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from praat_capt.acoustics.bursts import ONSET_S, voice_quality
-from praat_capt.acoustics.voice_bar import voiced_share
+from praat_capt.acoustics.voice_bar import first_voiced, voiced_share
 from praat_capt.errors import Problem
 from praat_capt.inference.models import Model, load_model
 from praat_capt.intervals import TOLERANCE_S, Interval
@@ -23,6 +23,13 @@ from praat_capt.transcription import Transcription
 FEATURE_SET_NAMES = (RELEASE, *FEATURE_SETS)
 
 _NEAR_BURST_S = 0.025
+_SAME_EDGE_S = 0.005
+"""Another model may put an edge this far from where the user left it."""
+
+_NO_LEAD = (
+    "a stop that you labelled prevoiced has no VOT, as no voicing was found before its burst; "
+    "move its interval to run from the start of voicing to the burst"
+)
 _MEASURES = (
     "vot_ms",
     "confidence",
@@ -58,6 +65,8 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
         if isinstance(timing, StopTiming):
             stop = _measured(stop, recording, timing, phone.mark)
             stops.append(_with_marked_landmarks(stop, timing) if settings.keep_features else stop)
+            if stop.heard.strip().lower() == PREVOICED and stop.voicing is None:
+                problems.append(Problem(stop.start, stop.end, _NO_LEAD))
             phones.append(phone)
             span_ms = timing.span.duration * 1000
             releases.append(release_features(timing.frames, timing.heard, span_ms))
@@ -121,8 +130,32 @@ def _measured(stop: Stop, recording: Recording, timing: StopTiming, mark: Interv
     )
     if mark and not mark.label:
         stop = _timed_by_hand(stop, mark)
-    stop = _marked(stop, mark) if mark and mark.label else _with_vot(stop)
+    if mark and _is_only_relabelled(stop, mark):
+        stop = _relabelled(stop, mark, timing)
+    else:
+        stop = _marked(stop, mark) if mark and mark.label else _with_vot(stop)
     return _with_surroundings(stop, recording, timing)
+
+
+def _is_only_relabelled(stop: Stop, mark: Interval) -> bool:
+    """Whether a lag is now called a lead, or the reverse, while its interval stayed as it was."""
+    kind = mark.label.strip().lower()
+    if stop.burst is None or kind not in (PREVOICED, ASPIRATED, UNASPIRATED):
+        return False
+    moved = max(abs(mark.start - stop.interval.start), abs(mark.end - stop.interval.end))
+    return (kind == PREVOICED) != (stop.heard == PREVOICED) and moved < _SAME_EDGE_S
+
+
+def _relabelled(stop: Stop, mark: Interval, timing: StopTiming) -> Stop:
+    """The burst stands, and the voicing is looked for on its other side."""
+    found = timing.landmarks
+    assert found.burst is not None
+    onset = found.vowel
+    if stop.heard != PREVOICED:
+        closed = timing.closed or max(round((stop.start - timing.origin) * 1000), 0)
+        onset = first_voiced(timing.frames, closed, found.burst)
+    stop = replace(stop, voicing=timing.seconds(onset), vot_confidence=None)
+    return _with_vot(replace(stop, heard=mark.label, edited=True, interval=mark))
 
 
 def _marked(stop: Stop, mark: Interval) -> Stop:

@@ -11,8 +11,9 @@ from praat_capt.acoustics.formants import PERCENTS, BurgSetting, Framing, Track,
 from praat_capt.intervals import TOLERANCE_S
 from praat_capt.recording import Recording
 from praat_capt.tasks.vowels import columns
-from praat_capt.tasks.vowels.formant_choice import BurgChoice
+from praat_capt.tasks.vowels.formant_choice import USUAL_FORMANTS, BurgChoice
 from praat_capt.tasks.vowels.records import TrackPoint, Vowel
+from praat_capt.transcription import Verdict
 
 SHORTEST_S = 0.015
 """In a shorter vowel, Praat's 25 ms window holds too much of the neighbours."""
@@ -43,9 +44,14 @@ def analyse_vowel(
     if span.duration < SHORTEST_S - TOLERANCE_S:
         lengths = f"{span.duration * 1000:.1f} ms; formants need {SHORTEST_S * 1000:g} ms"
         return _skipped(vowel, f"is too short to measure ({lengths})")
-    framing = Framing.of(span)
+    framing, verdict = Framing.of(span), vowel.verdict or Verdict()
+    if verdict.ceiling_hz:
+        own = BurgSetting(verdict.ceiling_hz, verdict.n_formants or USUAL_FORMANTS)
+        choice = replace(choice, settings=(own,))
     excerpt = recording.excerpt(framing.start, framing.end)
     surprise, setting, track = _as_previewed(excerpt, framing, choice, times_in(span))
+    track = _with_typed(track, verdict, _MIDDLE)
+    is_as_judged = surprise < _AS_PREVIEWED and not verdict.is_fix
     if np.isnan(track.hz[_MIDDLE, 0]):
         return _skipped(vowel, "has no formants to measure: check that there is speech here")
     recipe = {
@@ -54,15 +60,26 @@ def analyse_vowel(
         "time_step": framing.time_step,
         "n_formants": setting.n_formants,
         "ceiling_hz": setting.ceiling_hz,
-        "formant_confidence": choice.confidence if surprise < _AS_PREVIEWED else None,
+        "formant_confidence": choice.confidence if is_as_judged else None,
     }
     points = tuple(_points(recording, vowel, setting, choice.in_band)) if dense else ()
     return FormantAnalysis(track, recipe, points)
 
 
+def _with_typed(track: Track, verdict: Verdict | None, middle: int) -> Track:
+    """A typed value says that its formant's track is wrong, so the rest of that is left out."""
+    hz, bandwidths = track.hz.copy(), track.bandwidths_hz.copy()
+    for formant, typed in enumerate(verdict.typed_hz if verdict else ()):
+        if typed:
+            hz[:, formant] = bandwidths[:, formant] = np.nan
+            hz[middle, formant] = typed
+    return Track(track.times, hz, bandwidths)
+
+
 def _skipped(vowel: Vowel, reason: str) -> FormantAnalysis:
     problem = f"the vowel '{vowel.label or vowel.tier_label}' {reason}"
-    return FormantAnalysis(Track.unmeasured(vowel.interval), problem=problem)
+    track = _with_typed(Track.unmeasured(vowel.interval), vowel.verdict, _MIDDLE)
+    return FormantAnalysis(track, problem=problem)
 
 
 def _as_previewed(
@@ -92,6 +109,7 @@ def _points(
     framing = Framing.around(span.middle, _TRACK_STEP_S, half)
     excerpt = recording.excerpt(framing.start, framing.end)
     track = burg(excerpt, setting, _TRACK_STEP_S, times).lowest(in_band)
+    track = _with_typed(track, vowel.verdict, half)
     rows = columns.values(np.hstack([track.hz, track.bandwidths_hz]).round(1))
     for time, row in zip(times.round(6).tolist(), rows, strict=True):
         yield TrackPoint(vowel.word, vowel.start, vowel.end, vowel.target, time, *row)

@@ -26,12 +26,16 @@ CANDIDATES = tuple(
 )
 """Picked greedily, to leave the least error over all voices, in full and telephone band."""
 
+USUAL_FORMANTS = 5
+"""Under a ceiling that the user gives."""
+
 FORMANT_WEIGHTS = np.array([1, 1.7, 0.7, 0.2])
 _FLANK_WEIGHT = 0.5
 _CLOSE_CALL = 0.05
 """The most that the speaker's other vowels can count: as much as a 5% error in F1."""
 _SHORTLIST = 4
 _BATCH = 32
+_ALIKE = 0.05
 
 
 @dataclass(frozen=True)
@@ -84,8 +88,26 @@ def choose(assessments: np.ndarray, ceiling_hz: float | None) -> list[BurgChoice
     ]
 
 
+def alternatives(
+    recording: Recording, vowel: Interval, own: BurgSetting | None
+) -> list[BurgSetting]:
+    """The other settings, for a user to choose from: those that find other formants come first."""
+    (row,) = assess(recording, [vowel], None)
+    ranking = [n for n in row["middle"].argsort(kind="stable") if np.isfinite(row["middle"][n])]
+    logs = np.log(np.nan_to_num(row["hz"], nan=1))
+    seen = [logs[n] for n in ranking if CANDIDATES[n] == own]
+    new, alike = list[BurgSetting](), list[BurgSetting]()
+    for n in (n for n in ranking if CANDIDATES[n] != own):
+        if any(np.abs(logs[n] - other).max() < _ALIKE for other in seen):
+            alike.append(CANDIDATES[n])
+        else:
+            new.append(CANDIDATES[n])
+            seen.append(logs[n])
+    return new + alike
+
+
 def _settings(ceiling_hz: float | None) -> tuple[BurgSetting, ...]:
-    return CANDIDATES if ceiling_hz is None else (BurgSetting(ceiling_hz, 5),)
+    return CANDIDATES if ceiling_hz is None else (BurgSetting(ceiling_hz, USUAL_FORMANTS),)
 
 
 def _assess(

@@ -7,6 +7,7 @@ import numpy as np
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
 from praat_capt.tasks.table import NO_COLUMN
+from praat_capt.transcription import Verdict
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,6 +106,9 @@ class Vowel:
     ceiling_hz: float | None = None
     duration_ms: float | None = None
 
+    checked: bool = False
+
+    verdict: Verdict | None = field(default=None, repr=False, metadata=NO_COLUMN)
     tier_label: str = field(default="", metadata=NO_COLUMN)
     """`heard`, in the phone set of the grid."""
     features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)

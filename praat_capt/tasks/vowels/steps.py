@@ -125,6 +125,7 @@ def _record(phone: Phone, transcription: Transcription, f0: float | None) -> Vow
         overlap=phone.overlap,
         f0=f0,
         duration_ms=round(1000 * phone.duration, 3),
+        verdict=phone.verdict,
         tier_label=phone.mark.label if phone.mark else "",
     )
 
