@@ -8,6 +8,7 @@ from itertools import accumulate, pairwise
 import numpy as np
 
 from praat_capt.alignment import fit, gaps, passage, search
+from praat_capt.alignment.durations import with_usual_lengths
 from praat_capt.alignment.evidence import Stretch
 from praat_capt.alignment.fit import Fit
 from praat_capt.alignment.search import SpokenWord
@@ -15,7 +16,7 @@ from praat_capt.errors import CaptError
 from praat_capt.inference.frames import Frames
 from praat_capt.intervals import Interval
 from praat_capt.languages import ENGLISH, Language
-from praat_capt.languages.words import TextToken
+from praat_capt.languages.words import TextToken, check_known
 from praat_capt.phones.dictionary import Dictionary
 from praat_capt.phones.labels import is_speech
 from praat_capt.recording import Recording
@@ -61,6 +62,7 @@ def align(
             "The transcript has no words. Type what was said, or remove it to have the phones "
             "recognised from the sound."
         )
+    check_known([token for _, tokens in texts for token in tokens], language.code)
     word_tier = not (isinstance(text, str) or is_rough) and _is_word_tier(
         [span for span, _ in texts]
     )
@@ -69,18 +71,28 @@ def align(
         read = _of_word if word_tier and _could_be_word(span) else _of_passage
         placements.append(read(recording.frames, span, tokens))
     found = _joined(placements)
-    is_doubtful = fit.is_doubtful(found.fits, len(found.words), len(found.unread))
-    if is_doubtful and not is_unclear(recording):
+    counts = found.fits, len(found.words), len(found.unread)
+    if language.in_arpabet:
+        is_wrong = is_doubtful = fit.is_doubtful(*counts)
+    else:
+        is_wrong, is_doubtful = (fit.is_doubtful(*counts, least) for least in fit.FOREIGN_FITS)
+    if is_wrong and not is_unclear(recording):
         raise CaptError(
-            "The transcript does not match what is said. Check that it belongs to this "
-            "recording, or remove it to have the phones recognised from the sound."
+            "The transcript does not match what is said.",
+            "Check {--language} and that it belongs to this recording, or remove it to have "
+            "English phones recognised from the sound.",
         )
     if is_doubtful and found.unread:
         # The words that were found are the best ones, and alone would give too good a score.
         blind = [_of_passage(recording.frames, *text, blindly=True) for text in texts]
         found = max(found, _joined(blind), key=lambda whole: len(whole.words))
     aligned = transcribe(
-        found.phones, found.words, source="aligned", language=language, other_speech=other_speech
+        found.phones,
+        found.words,
+        source="aligned",
+        phone_set="arpabet" if language.in_arpabet else "ipa",
+        language=language,
+        other_speech=other_speech,
     )
     between = _unlabelled(recording.frames, [*(span for span, _ in texts), *other_speech])
     added = sorted([*found.added, *between], key=lambda run: run.start)
@@ -105,6 +117,7 @@ def _of_passage(
     """
     stretch = Stretch.without_long_pauses(frames, frames.rows(span.start, span.end))
     words = gaps.fill(stretch, tokens, [] if blindly else passage.follow(stretch, tokens))
+    words = with_usual_lengths(stretch, words)
     return _Placement(
         phones=[phone for word in words for phone in _phones(stretch, word, span)],
         words=[_timed(stretch, word.start, word.end, span, word.label) for word in words],
@@ -121,6 +134,7 @@ def _of_word(frames: Frames, word: Interval, tokens: Sequence[TextToken]) -> _Pl
     tokens = [replace(token, optional=False) for token in tokens]
     every = range(len(tokens))
     parts = search.force(stretch, tokens, every) or search.force(stretch, tokens, every, shortest=1)
+    parts = with_usual_lengths(stretch, parts)
     phones = [phone for part in parts for phone in _phones(stretch, part, word)]
     if phones and all(phone.duration > 0 for phone in phones):
         if phones[0].start - word.start < _WORD_MARGIN_S:

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from praat_capt.inference.frames import CLASSES, STEP_S, Frames
-from praat_capt.phones import ALIKE_PHONES, VOWELS, unstressed
+from praat_capt.phones import ALIKE_PHONES, VOWELS, ipa, unstressed
+from praat_capt.phones.labels import UNALIGNED
+from praat_capt.phones.nearest import distances
 
 SILENCE = CLASSES.index("SIL")
 ANY = len(CLASSES)
@@ -19,16 +21,33 @@ _OTHER_PHONE = -5.5
 _SILENCE_FOR_PHONE = -5.0
 _PHONE_FOR_SILENCE = -6.0
 
+_PER_FEATURE = 1.5
 _ANY_SPEECH = -2.0
 _BOUNDARY_WEIGHT = 0.7
 _SILENCE_KEPT = 25
 """Rows kept on each side of speech. The middle of a long pause needs no search."""
 
 
+def is_foreign(phone: str) -> bool:
+    """Whether a pronunciation's phone is in IPA, as opposed to ARPAbet."""
+    return not (phone.isascii() and phone.isupper())
+
+
 @functools.cache
 def class_of(phone: str) -> int:
-    """The column of an ARPAbet phone that has its stress digit."""
-    return CLASSES.index(unstressed(phone))
+    """The column of an ARPAbet phone that has its stress digit, or the nearest to one in IPA."""
+    return int(_costs_of(phone).argmin()) if is_foreign(phone) else CLASSES.index(unstressed(phone))
+
+
+def scores_of(phone: str, scores: np.ndarray) -> np.ndarray:
+    """A phone in IPA may be heard as any class, at a cost for each feature that differs."""
+    return (scores - _costs_of(phone)).max(axis=1)
+
+
+@functools.cache
+def _costs_of(phone: str) -> np.ndarray:
+    far = {"ANY": 0.0} if phone == UNALIGNED else distances(ipa.tidy(phone))
+    return _PER_FEATURE * np.array([far.get(n, np.inf) for n in (*CLASSES, "ANY")], np.float32)
 
 
 @functools.cache

@@ -14,6 +14,10 @@ _SURE_RUN_MARGIN = 220.0
 _READ_WEIGHT = 0.8
 _LEAST_FIT = 1.65
 """A little below that of all the readings scored 4 or less in speechocean762's train split."""
+FOREIGN_FITS = 1.5, 1.95
+"""Outside English, more sounds pass for a phone, and no scorer says whether the speech is clear.
+Hardly any of Common Voice's own sentences fit less than the first, or others more than the second.
+"""
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ class Fit:
         return cls(int(stretch.speech.sum()), gain, stretch.doubt(), best_run)
 
 
-def is_doubtful(fits: Sequence[Fit], read: int, unread: int) -> bool:
+def is_doubtful(fits: Sequence[Fit], read: int, unread: int, least: float = _LEAST_FIT) -> bool:
     """Whether the text fits no better than another would. Silence is refused."""
     speech_rows = sum(fit.speech_rows for fit in fits)
     if speech_rows < _FEWEST_SPEECH_ROWS:
@@ -43,7 +47,7 @@ def is_doubtful(fits: Sequence[Fit], read: int, unread: int) -> bool:
         )
     # The right text fits unclear speech less well, so the encoder's own doubt is allowed for.
     per_row = sum(fit.gain + fit.doubt for fit in fits) / speech_rows
-    plausible = per_row + _READ_WEIGHT * read / (read + unread or 1) >= _LEAST_FIT
+    plausible = per_row + _READ_WEIGHT * read / (read + unread or 1) >= least
     surely_said = any(fit.best_run_margin >= _SURE_RUN_MARGIN for fit in fits)
     # One wrong word is a learner's error, to be scored.
     too_short_to_tell = read + unread <= 2 and speech_rows <= _ONE_WORD_ROWS

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from praat_capt.alignment.evidence import ANY, Stretch
+from praat_capt.alignment.evidence import Stretch, class_of, is_foreign, scores_of
 
 
 @dataclass(slots=True)
@@ -40,12 +40,29 @@ class Lattice:
     """Builds the nodes of a graph without loops, scoring each as it is built."""
 
     def __init__(self, stretch: Stretch) -> None:
-        self.sums = np.zeros((ANY + 1, len(stretch) + 1), np.float32)
-        np.cumsum(stretch.scores.T, axis=1, out=self.sums[:, 1:])
-        self._entering = -self.sums
-        self._entering[:, 1:-1] += stretch.boundary_scores[1:]
+        self.sums: list[np.ndarray] = []
+        self._entering: list[np.ndarray] = []
+        self._stretch, self._columns = stretch, dict[str, int]()
+        self._add(stretch.scores.T)
         self.start = Node(np.full(len(stretch) + 1, -np.inf, np.float32))
         self.start.scores[0] = 0
+
+    def _add(self, scores: np.ndarray) -> None:
+        sums = np.zeros((len(scores), len(self._stretch) + 1), np.float32)
+        np.cumsum(scores, axis=1, out=sums[:, 1:])
+        entering = -sums
+        entering[:, 1:-1] += self._stretch.boundary_scores[1:]
+        self.sums.extend(sums)
+        self._entering.extend(entering)
+
+    def column(self, phone: str) -> int:
+        """A phone of another language gets one of its own, from the classes that are like it."""
+        if not is_foreign(phone):
+            return class_of(phone)
+        if phone not in self._columns:
+            self._columns[phone] = len(self.sums)
+            self._add(scores_of(phone, self._stretch.scores)[None])
+        return self._columns[phone]
 
     def state(self, before: Node, column: int, shortest: int, tag: object = None) -> Node:
         """Stay in one class for at least `shortest` rows."""

@@ -7,7 +7,7 @@ from itertools import groupby
 
 import numpy as np
 
-from praat_capt.alignment.evidence import ANY, SILENCE, Stretch, class_of
+from praat_capt.alignment.evidence import ANY, SILENCE, Stretch
 from praat_capt.alignment.lattice import Lattice, Node, at_cost, best_of, best_path
 from praat_capt.languages.words import TextToken, Word
 
@@ -131,16 +131,16 @@ class _Graph:
         return best_of(self.pause(before), at_cost(added, _ADDITION_COST))
 
     def words(self, end: Node) -> list[SpokenWord]:
-        words, sums = [], self.lattice.sums
+        words, sums, column = [], self.lattice.sums, self.lattice.column
         for variant, states in groupby(best_path(end), key=lambda state: state[0]):
             assert isinstance(variant, _Variant)
             spans = [(first, last) for _, first, last in states]
             edges = (spans[0][0], *(last for _, last in spans))
             score = sum(
-                sums[class_of(phone), last] - sums[class_of(phone), first]
+                sums[column(phone)][last] - sums[column(phone)][first]
                 for phone, (first, last) in zip(variant.phones, spans, strict=True)
             )
-            gain = float(score - sums[ANY, edges[-1]] + sums[ANY, edges[0]])
+            gain = float(score - sums[ANY][edges[-1]] + sums[ANY][edges[0]])
             words.append(SpokenWord(variant.token, variant.label, variant.phones, edges, gain))
         return words
 
@@ -149,6 +149,7 @@ class _Graph:
         for phones in word.pronunciations:
             node, variant = before, _Variant(index, word.label, phones)
             for phone in phones:
-                node = self.lattice.state(node, class_of(phone), self._shortest_phone, variant)
+                column = self.lattice.column(phone)
+                node = self.lattice.state(node, column, self._shortest_phone, variant)
             ends.append(node)
         return best_of(*ends)

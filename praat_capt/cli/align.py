@@ -8,7 +8,6 @@ import click
 from praat_capt.batch.finding import Inputs
 from praat_capt.cli.options import input_options
 from praat_capt.cli.running import run_and_exit, run_options
-from praat_capt.errors import UsageError
 
 
 @click.command("align")
@@ -18,12 +17,10 @@ def command(inputs: Inputs, device: str, **options: Any) -> None:
     """Add only word and phone tiers, from a transcript.
 
     INPUT is a sound file, or a folder that is searched for them. The words come from --text, from a
-    word or utterance tier in NAME.TextGrid, or from NAME.lab or NAME.txt. Those that were not read
-    are listed in problems.csv.
+    word or utterance tier in NAME.TextGrid, or from a transcript such as NAME.txt. Those that
+    were not read are listed in problems.csv.
 
     Correct the result if need be, then run `annotate` with the same input and results folder.
     """
-    if not inputs.settings.language.can_be_aligned:
-        raise UsageError("Only English can be aligned. For other languages, use their aligners.")
     settings = replace(inputs.settings, only=(), device=device)
     run_and_exit(replace(inputs, settings=settings), **options)

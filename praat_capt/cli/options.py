@@ -64,7 +64,7 @@ _INPUT_OPTIONS = (
         "--language",
         default="en",
         metavar="CODE",
-        help="en by default. Any other needs a phone tier, and is measured under its own labels.",
+        help="en by default. Others, such as es, are aligned in IPA. With und, the text is IPA.",
     ),
     click.option(
         "--refine",

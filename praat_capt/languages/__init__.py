@@ -26,14 +26,13 @@ _CODE = re.compile(r"([A-Za-z]{2,3})([-_]\w+)*")
 
 @dataclass(frozen=True)
 class Language:
-    """A language of which nothing is known but what its phones' symbols say."""
+    """A language of which only eSpeak's pronunciations are known, and what its symbols say."""
 
     code: str
     """BCP 47, as the user gave it."""
 
     in_arpabet: ClassVar[bool] = False
     """Whether targets are ARPAbet, or else the user's own labels."""
-    can_be_aligned: ClassVar[bool] = False
     has_native_norms: ClassVar[bool] = False
     """Whether it is known what natives say, which feedback and the charts' references need."""
     voices_closures_passively: ClassVar[bool] = False
@@ -45,13 +44,12 @@ class Language:
 
     def tokenise(self, text: str, dictionary: Dictionary | None = None) -> list[TextToken]:
         """The words, numbers and signs of a text, each with the ways to say it."""
-        raise CaptError(f"There are no pronunciations for {self.code}. Give a phone tier.")
+        from praat_capt.languages.spelling import tokenise
+
+        return tokenise(text, self.code, dictionary or {})
 
     def spelt_out(self, word: str) -> list[str]:
         """The words of a number that is in digits. Any other word stays as it is."""
-        if word[0] in "0123456789":
-            with contextlib.suppress(CaptError):
-                return [w.label.lower() for token in self.tokenise(word) for w in token.readings[0]]
         return [word]
 
     def look_up(self, word: str) -> Sequence[Pronunciation]:
@@ -91,7 +89,7 @@ class Language:
 class English(Language):
     """The language that the shipped models know."""
 
-    in_arpabet = can_be_aligned = has_native_norms = voices_closures_passively = True
+    in_arpabet = has_native_norms = voices_closures_passively = True
 
     def has_model(self, task: str) -> bool:
         return True
@@ -100,6 +98,12 @@ class English(Language):
         from praat_capt.languages.english.text import tokenise
 
         return tokenise(text, dictionary)
+
+    def spelt_out(self, word: str) -> list[str]:
+        if word[0] in "0123456789":
+            with contextlib.suppress(CaptError):
+                return [w.label.lower() for token in self.tokenise(word) for w in token.readings[0]]
+        return [word]
 
     def look_up(self, word: str) -> Sequence[Pronunciation]:
         from praat_capt.phones.dictionary import look_up

@@ -16,6 +16,9 @@ _NO_TOKEN = re.compile(
     f"[mnɳɲŋ]?[{_STOP_LETTERS}]+[ɸβfvθðszʃʒʂʐɕʑçʝxɣχɬɮ]+[hɦwj]?|c?ch|[ptkbdɡ]?cl|[{_VOWEL_LETTERS}]"
 )
 """Affricates, TIMIT's closures and glides."""
+_TIES = "\u0361\u035c"
+_AFFRICATES = ("tʃ", "dʒ", "tɕ", "dʑ", "ʈʂ", "ɖʐ")
+"""Those that are seldom meant as two sounds when they have no tie."""
 _NON_SYLLABIC = "\u032f"
 _LOOKALIKES = str.maketrans(
     {"g": "ɡ", ":": "ː", "ε": "ɛ", "ǝ": "ə", "ә": "ə", "ı": "ɪ", "ɩ": "ɪ", "ɷ": "ʊ", "α": "ɑ"}
@@ -63,6 +66,31 @@ def is_vowel(symbol: str) -> bool:
     letters = letters_of(symbol) or ""
     is_glide = len(letters) == 1 and _NON_SYLLABIC in symbol
     return bool(_VOWEL.fullmatch(letters)) and not is_glide
+
+
+def segments(word: str) -> list[str]:
+    """A word's sounds, or none if it is not IPA. A stress mark goes to its vowel."""
+    found: list[str] = []
+    ahead = stress = ""
+    for character in tidy(re.sub("(?<=[ptʈckqsʃ])'", "ʼ", word.lower())):
+        if character in "ˈˌ":
+            stress = character
+        elif character in ".-‿" or character.isdigit():
+            continue
+        elif _is_diacritic(character):
+            if found and character not in "ⁿᵐᵑᶮ":
+                found[-1] += character
+            else:
+                ahead += character
+        elif not _SYMBOL.fullmatch(character):
+            return []
+        elif found and (found[-1][-1] in _TIES or found[-1] + character in _AFFRICATES):
+            found[-1] += character
+        elif character in _VOWEL_LETTERS:
+            found, ahead, stress = [*found, stress + ahead + character], "", ""
+        else:
+            found, ahead = [*found, ahead + character], ""
+    return [*found[:-1], found[-1] + ahead] if found else []
 
 
 def _is_diacritic(character: str) -> bool:

@@ -15,6 +15,8 @@ _NOT_A_PHONE = re.compile(
     r"(_[BIES])?|<[^<>]*>|\[[^\[\]]*\]|\{[^{}]*\}|#\w+#|[-_#*+.…|‖]*",
     re.IGNORECASE,
 )
+UNALIGNED = "spn"
+"""As aligners mark a word that has no pronunciation."""
 _UNALIGNED = re.compile(r"(spn|oov)(_[BIES])?|<unk>", re.IGNORECASE)
 _SCORE = re.compile(r"\s+\([\d.]+\)$")
 _POSITION = re.compile("_[BIES]$")

@@ -81,7 +81,8 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         # A word of Whisper's that is not in the sound is no fault of the speaker's.
         return replace(said, has_recognised_words=True, unread=()) if is_guess else said
 
-    matched = _matched(recording, grid, speakers, [who.channel for who in people], transcribe)
+    channels, is_english = [who.channel for who in people], settings.language.in_arpabet
+    matched = _matched(recording, grid, speakers, channels, transcribe, is_english)
     others = [other_tiers(grid, speaker) for speaker in speakers]
     takes, alignments = [], list(baseline.alignments)
     for number, (own, problems) in enumerate(matched):
@@ -123,22 +124,22 @@ def shared_files(
 ) -> tuple[Transcript | None, Mapping[str, str] | None, Dictionary | None]:
     """The passage, the label map and the dictionary. A bad one makes the whole call wrong."""
 
-    def read(reader: Callable[[Path], Any], path: Path | None) -> Any:
-        return path and _read_once(reader, path, path.exists() and tuple(stamp(path)))
+    def read(reader: Callable[..., Any], path: Path | None, *how: bool) -> Any:
+        return path and _read_once(reader, path, path.exists() and tuple(stamp(path)), *how)
 
     try:
         return (
             Transcript(settings.text) if settings.text else read(_read_passage, settings.text_file),
             read(read_label_map, settings.label_map),
-            read(_read_dictionary, settings.dictionary),
+            read(_read_dictionary, settings.dictionary, settings.language.in_arpabet),
         )
     except CaptError as error:
         raise UsageError(error.message) from None
 
 
 @functools.lru_cache(maxsize=3)
-def _read_once(reader: Callable[[Path], Any], path: Path, _version: object) -> Any:
-    return reader(path)
+def _read_once(reader: Callable[..., Any], path: Path, _version: object, *how: bool) -> Any:
+    return reader(path, *how)
 
 
 def _read_passage(path: Path) -> Transcript:
@@ -147,10 +148,10 @@ def _read_passage(path: Path) -> Transcript:
     raise CaptError(f"{path} is no transcript that Whisper wrote. Save the words as plain text.")
 
 
-def _read_dictionary(path: Path) -> Dictionary:
+def _read_dictionary(path: Path, in_arpabet: bool) -> Dictionary:
     from praat_capt.languages.user_dictionary import read_dictionary
 
-    return read_dictionary(path)
+    return read_dictionary(path, in_arpabet)
 
 
 def naming_tiers(settings: Settings, grid: Grid | None) -> Settings:
@@ -219,7 +220,14 @@ def _speakers(
     _, label_map, _ = shared_files(settings)
     try:
         has_marks = text is None and not gridless
-        found = find_speakers(grid, settings.phone_tier, settings.word_tier, label_map, has_marks)
+        found = find_speakers(
+            grid,
+            settings.phone_tier,
+            settings.word_tier,
+            label_map,
+            has_marks,
+            settings.language.in_arpabet,
+        )
     except CaptError:
         is_chosen = settings.phone_tier or settings.word_tier
         if gridless or ((text is not None or settings.transcribe) and not is_chosen):
@@ -240,6 +248,7 @@ def _matched(
     speakers: Sequence[SpeakerTiers],
     channels: Sequence[int | None],
     transcribe: Callable[[int, Recording], Transcription],
+    is_english: bool,
 ) -> list[tuple[Recording, list[Problem]]]:
     """Each speaker's channel, on the grid's time axis, and the notes on both."""
     speech = {speaker.name: speaker.speech for speaker in speakers}
@@ -254,7 +263,7 @@ def _matched(
         else:
             own, note = matching.on_best_channel(recording, said)
         phones = matching.expected_phones(said(own)) if speaker.phones else None
-        words = () if speaker.is_rough else speaker.text
+        words = speaker.text if is_english and not speaker.is_rough else ()
         labelled.append((own, matching.expected_words(words) if phones is None else phones))
         notes.append(_notes(note))
     lag, on_lag = matching.find_lag(grid, labelled)
@@ -302,24 +311,26 @@ def _aligned(
 ) -> Transcription:
     from praat_capt import alignment  # a grid with phones starts sooner without it
 
-    if not settings.language.can_be_aligned:
-        raise CaptError(
-            f"{recording.name} has no phone tier,",
-            "which {any --language} but English needs. "
-            "Align it first, with the Montreal Forced Aligner or WebMAUS for example.",
-        )
     said = speaker.text or text
+    if said is None and not settings.language.in_arpabet:
+        raise CaptError(
+            f"{recording.name} has no text, and only English phones are recognised without one.",
+            "Put a transcript beside it, or use {--transcribe}.",
+        )
     if said is None:
         return alignment.recognise(recording)
     _, _, dictionary = shared_files(settings)
-    excused = (lambda _: True) if is_guess else is_unclear
+
+    def is_excused(sound: Recording) -> bool:
+        return is_guess or (settings.language.in_arpabet and is_unclear(sound))
+
     try:
         return alignment.align(
             recording,
             said,
             dictionary,
             speaker.other_speech,
-            excused,
+            is_excused,
             settings.language,
             speaker.is_rough,
         )
@@ -380,4 +391,16 @@ def _not_measured(transcription: Transcription) -> list[Problem]:
     unread = [f"the word '{word.label}' was not read" for word in transcription.unread]
     nothing = [] if transcription.phones else ["no speech was found"]
     unclear = [_UNCLEAR] if transcription.is_doubtful else []
-    return _notes(unclear + unread + nothing) + [problem(span) for span in transcription.added]
+    pronounced = {phone.word for phone in transcription.phones}
+    unknown = [
+        Problem(
+            word.start, word.end, f"'{word.label}' has no pronunciation; add it to --dictionary"
+        )
+        for n, word in enumerate(transcription.words)
+        if transcription.source == "aligned" and n not in pronounced
+    ]
+    return (
+        _notes(unclear + unread + nothing)
+        + unknown
+        + [problem(span) for span in transcription.added]
+    )

@@ -13,7 +13,7 @@ from praat_capt.phones.dictionary import look_up
 from praat_capt.phones.ipa import letters_of
 from praat_capt.phones.labels import is_speech, is_unaligned
 from praat_capt.tasks.table import REFINED_TIER, TIERS
-from praat_capt.textgrid.codes import marks_of
+from praat_capt.textgrid.codes import has_sentences, marks_of
 from praat_capt.textgrid.grid import Grid, Tier
 from praat_capt.textgrid.label_map import map_key
 
@@ -101,12 +101,16 @@ def _looks_like_phones(tier: Tier, label_map: Mapping[str, str]) -> bool:
     return single >= 0.8 * len(labels) and numbers < len(labels) / 2
 
 
-def looks_like_english(tier: Tier) -> bool:
+def _is_a_translation(tier: Tier) -> bool:
+    return looks_like_english(tier, 0.9)  # CMUdict has most short words of other languages too
+
+
+def looks_like_english(tier: Tier, share: float = 0.6) -> bool:
     texts = [item.label for item in tier.intervals if is_speech(item.label)][:_SAMPLED_LABELS]
     words = re.findall(r"\w[\w'’]*", " ".join(texts))[:_SAMPLED_LABELS]
     # CMUdict has the letters too, which on their own are codes.
     known = [word for word in words if look_up(word)]
-    return len(known) > 0.6 * len(words) and any(len(word) > 1 for word in known)
+    return len(known) > share * len(words) and any(len(word) > 1 for word in known)
 
 
 def has_single_words(intervals: Sequence[Interval]) -> bool:
@@ -119,9 +123,11 @@ def _is_one_phone(label: str, phone_set: str) -> bool:
     return len(letters) == 1 or bool(reading and reading.english and not label.endswith("r"))
 
 
-def tier_roles(grid: Grid, chosen: Names, label_map: Mapping[str, str]) -> Names:
+def tier_roles(
+    grid: Grid, chosen: Names, label_map: Mapping[str, str], is_english: bool = True
+) -> Names:
     names = _by_name(grid) | chosen
-    names |= _by_labels(grid, names, label_map)
+    names |= _by_labels(grid, names, label_map, is_english)
     return names | _namesakes(grid, names, chosen)
 
 
@@ -208,7 +214,7 @@ def _by_name(grid: Grid) -> Names:
     return names
 
 
-def _by_labels(grid: Grid, names: Names, label_map: Mapping[str, str]) -> Names:
+def _by_labels(grid: Grid, names: Names, label_map: Mapping[str, str], is_english: bool) -> Names:
     """The roles of tiers whose names give none. As in aligners' input, a name is a speaker's."""
     known = {name.role for name in names.values()}
     if known & {"phones", "some phones"}:
@@ -221,10 +227,10 @@ def _by_labels(grid: Grid, names: Names, label_map: Mapping[str, str]) -> Names:
     role: Role = "phones"
     found = [n for n, tier in free.items() if _looks_like_phones(tier, label_map)]
     if not found and not known & {"words", "utterances"}:
-        role, found = (
-            "utterances",
-            [n for n, tier in free.items() if looks_like_english(tier)],
-        )
+        english = [n for n, tier in free.items() if looks_like_english(tier)]
+        sentences = [n for n, tier in free.items() if has_sentences(tier)]
+        others = [n for n in sentences if not _is_a_translation(free[n])] or sentences
+        role, found = "utterances", english if is_english else others
     if len(found) == 1:
         return {found[0]: replace(_any_name(free[found[0]].name), role=role)}
     speakers = {n: free[n].name.strip() for n in found}

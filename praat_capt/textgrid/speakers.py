@@ -79,6 +79,7 @@ def find_speakers(
     word_tier: str | int | None = None,
     label_map: Mapping[str, str] | None = None,
     hand_marked: bool = True,
+    is_english: bool = True,
 ) -> list[SpeakerTiers]:
     """The speakers to measure, in the order of their tiers.
 
@@ -88,7 +89,7 @@ def find_speakers(
     """
     chosen = chosen_tiers(grid, word_tier, "words", "{--word-tier}")
     chosen |= chosen_tiers(grid, phone_tier, "phones", "{--phone-tier}")
-    names = tier_roles(grid, chosen, label_map or {})
+    names = tier_roles(grid, chosen, label_map or {}, is_english)
     speakers = _distinct(_paired(_grouped(grid, names, chosen)), [grid.tiers[n] for n in chosen])
     if not chosen:
         speakers = [speaker for speaker in speakers if not _has_codes_for_text(speaker)]

@@ -5,8 +5,9 @@ from hypothesis import strategies as st
 from praat_capt.alignment.evidence import class_of
 from praat_capt.errors import CaptError
 from praat_capt.languages.english.lexicon import pronunciations
-from praat_capt.languages.english.text import MAX_CHARACTERS, tokenise
+from praat_capt.languages.english.text import tokenise
 from praat_capt.languages.user_dictionary import read_dictionary
+from praat_capt.languages.words import MAX_CHARACTERS
 
 
 def ways(token):

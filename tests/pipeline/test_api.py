@@ -76,9 +76,9 @@ def test_only_some_tasks_are_done(saved, speech):
     assert not {"capt-vowel", "capt-proficiency"} & set(names(found))
 
 
-def test_another_language_has_no_scores_and_needs_phones(saved, speech):
+def test_another_language_has_no_scores_and_needs_a_text(saved, speech):
     assert names(praat_capt.annotate(saved, speech.textgrid, language="es"))[2:] == CAPT[:2]
-    with pytest.raises(praat_capt.CaptError, match="no phone tier"):
+    with pytest.raises(praat_capt.CaptError, match="has no text"):
         praat_capt.annotate(saved, language="es")
 
 

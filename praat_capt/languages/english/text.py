@@ -7,12 +7,17 @@ from dataclasses import dataclass, replace
 
 from praat_capt.errors import CaptError
 from praat_capt.languages.english import lexicon, numbers
-from praat_capt.languages.words import TextToken, Word, likeliest, plain_typography
+from praat_capt.languages.words import (
+    BREAK,
+    TextToken,
+    Word,
+    likeliest,
+    plain_typography,
+    said_parts,
+)
 from praat_capt.phones import unstressed
 from praat_capt.phones.dictionary import Dictionary, Pronunciation
 
-MAX_CHARACTERS = 1_000_000
-"""About twenty hours of speech."""
 _LONGEST_WORD = 80
 
 
@@ -42,10 +47,6 @@ _UNITS = _table(
     h=hours; min=minutes; k=thousand; c=celsius; f=fahrenheit"""
 )
 
-_NOTE = re.compile(r"\[[^][]*\]|\{[^{}]*\}|<[^<>\n]*>")
-_ASIDE = re.compile(r"(\([^()]*\)|^[ \t]*[0-9]{1,3}[.)](?=\s)|^[ \t]*\w{1,20}:(?=\s))", re.M)
-"""Parentheses, and a line's number or speaker: some readers say them and some do not."""
-_BREAK = re.compile(r"[\n.!?;:]")
 _LETTERS = r"[^\W\d_]+"
 _UNBROKEN = re.compile(r"\w[\w'./-]{0,60}\w")
 _TOKEN = re.compile(
@@ -61,16 +62,12 @@ _TOKEN = re.compile(
 
 def tokenise(text: str, dictionary: Dictionary | None = None) -> list[TextToken]:
     """The tokens of a text, without its punctuation and [notes]."""
-    if len(text) > MAX_CHARACTERS:
-        raise CaptError(
-            f"The transcript is longer than the limit of {MAX_CHARACTERS:,} characters. "
-            "Keep only the part that was recorded."
-        )
-    text = _NOTE.sub(" ", plain_typography(text))
-    tokeniser = _Tokeniser(dictionary or {}, capitals_matter=not text.isupper())
+    parts = said_parts(plain_typography(text))
+    is_upper = "".join(part for part, _ in parts).isupper()
+    tokeniser = _Tokeniser(dictionary or {}, capitals_matter=not is_upper)
     return [
-        replace(token, optional=True) if position % 2 else token
-        for position, part in enumerate(_ASIDE.split(text))
+        replace(token, optional=True) if optional else token
+        for part, optional in parts
         for token in tokeniser.tokens(part)
     ]
 
@@ -89,7 +86,7 @@ class _Tokeniser:
                 match, (first, *others) = typed, [self._token(typed[0], [])]
             else:
                 first, *others = self._matched(match, after_number)
-            yield replace(first, starts_line=bool(_BREAK.search(text, position, match.start())))
+            yield replace(first, starts_line=bool(BREAK.search(text, position, match.start())))
             yield from others
             position, after_number = match.end(), match[0][-1].isdigit() or match[0] == "°"
 
@@ -129,9 +126,8 @@ class _Tokeniser:
         known = lexicon.listed(word, self.dictionary)
         if not known and not _in_latin_script(label):
             raise CaptError(
-                f'"{label[:20]}" in the transcript is not in the Latin script, and only English is '
-                "aligned.",
-                "Give a phone tier and {--language}, or add the word with {--dictionary}.",
+                f'"{label[:20]}" in the transcript is not in the Latin script.',
+                "Give its {--language}, or add the word with {--dictionary}.",
             )
         ways = lexicon.pronunciations(word, self.dictionary)
         if label.isupper() and len(label) <= 5 and (self.capitals_matter or not known):

@@ -1,0 +1,86 @@
+"""The languages that eSpeak has, and its phones for a word as tidy IPA."""
+
+import functools
+import itertools
+import re
+import unicodedata
+
+from parselmouth.praat import call
+
+from praat_capt.files import composed
+from praat_capt.languages import espeak
+from praat_capt.phones import ipa
+from praat_capt.phones.alphabets import from_x_sampa
+from praat_capt.phones.dictionary import Pronunciation
+
+_OTHER_CODES = {"zh": "cmn", "zh-hk": "yue", "no": "nb", "nn": "nb", "es-es": "es"}
+_SPELT_OUT = re.compile(r"\(en\)|l e̞? t ə")
+"""What it says of a character that it does not know: "Chinese letter"."""
+_REPAIRS = [
+    (re.compile(pattern), mended)
+    for pattern, mended in {
+        r"\(.*?\)": "",  # a change of language
+        r"ts\.": "ʈʂ",
+        r"s\.": "ʂ",
+        r"z\.": "ʐ",
+        r"i\.": "ɨ",
+        r"\[": "\u032a",
+        r"[-}?\d#^.\"]": "",
+        r"(?<=[ptksʂɕ])h": "ʰ",
+        r"(?<=\w)nɡ": " ŋ",
+        r"ɾ [ɾr]": "r",
+        r"ʲ ʲ": "ʲ",
+    }.items()
+]
+_DARK_L = re.compile(r"(?<=[aeiouıyAEIOU])l(?![aeiouıyhjl·])")
+_LOSE_DARK_L = ("Catalan", "Czech", "Dutch", "Portuguese (Portugal)", "Turkish")
+"""In these, Praat's copy leaves out an l that ends a syllable."""
+
+
+@functools.cache
+def voice_of(code: str) -> str | None:
+    """Its name in Praat's menu, for a BCP 47 code."""
+    table = call(call("Extract espeak data", "Language properties"), "List", "no")
+    names = {row.split("\t")[0].lower(): row.split("\t")[1] for row in table.splitlines()[1:]}
+    parts = code.lower().replace("_", "-").split("-")
+    if parts[0] == "es" and parts[1:] not in ([], ["es"]):
+        return names["es-419"]
+    codes = ("-".join(parts[:n]) for n in range(len(parts), 0, -1))
+    return next(filter(None, (names.get(_OTHER_CODES.get(one, one)) for one in codes)), None)
+
+
+@functools.lru_cache(maxsize=65536)
+def phones_of(word: str, voice: str) -> Pronunciation:
+    """None where eSpeak cannot read the word."""
+    said = espeak.in_ipa(word, voice)
+    is_latin = unicodedata.name(word[0], "").startswith(("LATIN", "DIGIT"))
+    if not is_latin and _SPELT_OUT.search(said):
+        return ()
+    if voice == "German":  # it has no symbol for a vocalised r
+        said = said.replace("??", "ʊ ?").replace("?", "ɐ̯").replace("ɜ", "ɐ")
+    for pattern, mended in _REPAIRS:
+        said = pattern.sub(mended, said)
+    phones: list[str] = []
+    for symbol in said.split():
+        symbol = from_x_sampa(symbol) if re.search("[A-Z@]", symbol) else symbol
+        if symbol == "ʲ":
+            is_mark = phones and not ipa.is_vowel(phones[-1])
+            symbol = phones.pop() + symbol if is_mark else "j"
+        if ipa.letters_of(symbol := ipa.tidy(symbol)):
+            phones.append(symbol)
+    if voice in _LOSE_DARK_L:
+        phones = _with_dark_l(word, phones)
+    runs = ((phone, len(list(same)) > 1) for phone, same in itertools.groupby(phones))
+    return tuple(composed(phone + "ː" * (twice and "ː" not in phone)) for phone, twice in runs)
+
+
+def _with_dark_l(word: str, phones: list[str]) -> list[str]:
+    """It goes after as many runs of vowels as are spelt before it."""
+    plain = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    for lost in reversed(list(_DARK_L.finditer(plain))):
+        count = len(re.findall("[aeiouıy]+", plain[: lost.start()].lower()))
+        vowels = [*map(ipa.is_vowel, phones), False]
+        ends = [n + 1 for n in range(len(phones)) if vowels[n] and not vowels[n + 1]]
+        if count <= len(ends) and not re.match("[lɫɭʎ]", "".join(phones[ends[count - 1] :])):
+            phones.insert(ends[count - 1], "ɫ")
+    return phones
