@@ -12,6 +12,7 @@ from praat_capt.matching.agreement import REACH, Expected, agreement
 from praat_capt.phones import SONORANTS, Reading
 from praat_capt.phones.ipa import is_one_sound, letters_of, tidy
 from praat_capt.recording import Recording
+from praat_capt.settings import Settings
 from praat_capt.textgrid import Grid, SpeakerTiers, Tier
 from praat_capt.textgrid.codes import STOP_PARTS, is_coded, meaning_of, meaning_of_tier
 from praat_capt.textgrid.given import phone_set_of
@@ -34,17 +35,18 @@ def judged(
     speaker: SpeakerTiers,
     grid: Grid,
     recording: Recording,
-    language: Language,
+    settings: Settings,
     label_map: Mapping[str, str],
 ) -> SpeakerTiers:
     """With the tiers that turn out to hold something else as `marked`."""
+    language = settings.language
     if not speaker.phones:
         text = speaker.words or speaker.utterances
         if not text or speaker.is_rough:
             return speaker
         is_code = is_coded(text, False) and not _is_read_aloud(speaker.text, recording, language)
-        if is_code or _names_tokens(speaker.text, recording):
-            return judged(as_marks(speaker, [text]), grid, recording, language, label_map)
+        if is_code or _names_tokens(speaker.text, recording) or _is_unsayable(speaker, settings):
+            return judged(as_marks(speaker, [text]), grid, recording, settings, label_map)
         return speaker
     symbols: list[Tier] = []
     marked: list[Tier] = []
@@ -133,6 +135,14 @@ def _is_read_aloud(text: Sequence[Interval], recording: Recording, language: Lan
         phones = (p.rstrip("012") for word in words for way in language.look_up(word) for p in way)
         expected.append(Expected(item.start, item.end, item.label, tuple(phones), True))
     return bool(agreement(recording.frames, expected)[:, REACH].mean() > _SAID)
+
+
+def _is_unsayable(speaker: SpeakerTiers, settings: Settings) -> bool:
+    """Words that nothing can pronounce are better taken for items than refused or misread."""
+    if settings.dictionary or settings.word_tier or not has_single_words(speaker.text):
+        return False
+    words = speaker.text[:_SAMPLED]
+    return _most(not settings.language.can_pronounce(word.label.strip()) for word in words)
 
 
 def _names_tokens(text: Sequence[Interval], recording: Recording) -> bool:

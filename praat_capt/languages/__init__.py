@@ -48,6 +48,12 @@ class Language:
 
         return tokenise(text, self.code, dictionary or {})
 
+    def can_pronounce(self, word: str) -> bool:
+        """Without a dictionary of the user's."""
+        from praat_capt.languages.voices import can_read
+
+        return self.in_arpabet or self.code.lower().startswith("und") or can_read(word, self.code)
+
     def spelt_out(self, word: str) -> list[str]:
         """The words of a number that is in digits. Any other word stays as it is."""
         return [word]

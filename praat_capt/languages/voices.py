@@ -14,6 +14,9 @@ from praat_capt.phones.alphabets import from_x_sampa
 from praat_capt.phones.dictionary import Pronunciation
 
 _OTHER_CODES = {"zh": "cmn", "zh-hk": "yue", "no": "nb", "nn": "nb", "es-es": "es"}
+_NOT_IN_LATIN = re.findall(
+    r"\w+", "am ar as bg bn el fa gu hi hy ja ka kn ko ky mk ml mr my ne or pa ru sd si ta te tt ur"
+)
 _SPELT_OUT = re.compile(r"\(en\)|l e̞? t ə")
 """What it says of a character that it does not know: "Chinese letter"."""
 _REPAIRS = [
@@ -47,6 +50,12 @@ def voice_of(code: str) -> str | None:
         return names["es-419"]
     codes = ("-".join(parts[:n]) for n in range(len(parts), 0, -1))
     return next(filter(None, (names.get(_OTHER_CODES.get(one, one)) for one in codes)), None)
+
+
+def can_read(word: str, code: str) -> bool:
+    """Not in a language that it lacks, nor in a romanisation, which it would read as English."""
+    is_romanised = word[:1].isascii() and re.split("[-_]", code.lower())[0] in _NOT_IN_LATIN
+    return bool(voice_of(code)) and not is_romanised
 
 
 @functools.lru_cache(maxsize=65536)

@@ -60,9 +60,7 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
             speakers = text_tiers.speakers(grid, baseline.text, recording)
     is_guess = bool(baseline.text and baseline.text.model)
     label_map = shared_files(settings)[1] or {}
-    speakers = [
-        hand_marked.judged(s, grid, recording, settings.language, label_map) for s in speakers
-    ]
+    speakers = [hand_marked.judged(s, grid, recording, settings, label_map) for s in speakers]
     people = sound.speakers.of([speaker.name for speaker in speakers])
     given = [_given(grid, s, settings, baseline, text) if s.phones else None for s in speakers]
 

@@ -84,6 +84,12 @@ def test_symbols_that_the_sound_bears_out_keep_their_targets(said, synthesise):
     assert not result.problems
 
 
+@pytest.mark.parametrize("language", ["kpm", "hi"])
+def test_words_without_pronunciations_are_items(said, language):
+    result = annotate(said, language, words=said.words)
+    assert [(vowel.word, vowel.target) for vowel in result.vowels] == [(w, None) for w in STRESSED]
+
+
 def test_numbers_are_words_only_where_they_are_said(said, synthesise):
     speech = synthesise("Six, two, four.")
     grid = Grid(speech.sound.xmin, speech.sound.xmax)
