@@ -1,5 +1,6 @@
 """The sounds inside an item, from a recogniser that knows only English."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -7,22 +8,42 @@ import numpy as np
 
 from praat_capt.hand_marked.makeup import VOWEL_LIKE
 from praat_capt.languages import Language
+from praat_capt.phones import SONORANTS
 from praat_capt.recording import Recording
 from praat_capt.transcription import Phone, Transcription
 
+_STOP_ONSET = re.compile(r"[ptkbdgɡ][hʰʱ]?[aeiouəɛɔɑ][^\W\d_]*", re.IGNORECASE)
+_BURST_S = 0.015
+_LONGEST_RELEASE_S = 0.08
 _AS_LOUD = 0.3
 """Of the vowel's power: 5 dB less."""
 
 
 def sounds_of(heard: Transcription, recording: Recording, language: Language) -> list[Phone]:
-    """Without targets. Another language's plain [o] passes for a dark L, so that is put right."""
+    """Without targets. Other languages' [o] passes for a dark L, and an initial [t̪] for DH."""
     sounds = [replace(phone, target="", stress=None) for phone in heard.phones]
     if language.in_arpabet:
         return sounds
-    return [
-        replace(sound, kind="vowel") if _is_vowel(sounds, n, recording) else sound
-        for n, sound in enumerate(sounds)
-    ]
+    for n, sound in enumerate(list(sounds)):
+        if sound.label == "DH" and not sound.before:
+            sounds[n] = replace(sound, kind="stop")
+        elif _is_vowel(sounds, n, recording):
+            sounds[n] = replace(sound, kind="vowel")
+    return sounds
+
+
+def with_spelt_onset(sounds: Sequence[Phone], word: str) -> list[Phone]:
+    """With the stop that a word is spelt with, since a weak burst after silence goes unheard."""
+    first = next((n for n, sound in enumerate(sounds) if sound.kind == "vowel"), None)
+    if first is None or not _STOP_ONSET.fullmatch(word) or sounds[0].before:
+        return list(sounds)
+    onset, vowel = sounds[:first], sounds[first]
+    noise_s = sum(sound.duration for sound in onset if sound.label not in SONORANTS)
+    if noise_s > _LONGEST_RELEASE_S or any(sound.kind == "stop" for sound in onset):
+        return list(sounds)
+    edge = vowel.start if onset else vowel.start + min(_BURST_S, vowel.duration / 4)
+    stop = Phone(min(sounds[0].start, edge - 2 * _BURST_S), edge, kind="stop", after=vowel.label)
+    return [stop, replace(vowel, start=edge), *sounds[first + 1 :]]
 
 
 def _is_vowel(sounds: Sequence[Phone], n: int, recording: Recording) -> bool:

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from praat_capt.errors import Problem
-from praat_capt.hand_marked.by_ear import sounds_of, with_vowels_joined
+from praat_capt.hand_marked.by_ear import sounds_of, with_spelt_onset, with_vowels_joined
 from praat_capt.hand_marked.makeup import Makeup, is_lone_vowel
 from praat_capt.intervals import Interval, containing, in_order, runs, touching
 from praat_capt.languages import Language
@@ -134,10 +134,15 @@ class _Listener:
 
     def _inside(self, item: Interval, items: Sequence[Interval], named: Meaning) -> list[Phone]:
         """The other sounds stay, as the context of those that are wanted."""
-        near = [self._sounds[n] for n in touching(self._sounds, item)]
+        # People start a word at its burst or even its vowel, which leaves its stop outside.
+        span = touching(self._sounds, item)
+        near = self._sounds[span.start : span.stop]
+        if near and near[0].before and not self._sounds[span.start - 1].before:
+            near.insert(0, self._sounds[span.start - 1])
+        if not self._language.in_arpabet:
+            near = with_spelt_onset(near, item.label)
         phones = []
         for sound, owner in zip(near, containing(items, near), strict=True):
-            # People start a word at its burst, which leaves most of the stop outside.
             is_onset = owner is None and sound.kind == "stop" and sound.end < item.end
             is_shared = sound.kind == "vowel" and sound.shared_s(item) > _SHORTEST_PART_S
             if is_onset or is_shared or (owner is not None and items[owner] is item):

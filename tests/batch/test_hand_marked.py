@@ -90,6 +90,14 @@ def test_words_without_pronunciations_are_items(said, language):
     assert [(vowel.word, vowel.target) for vowel in result.vowels] == [(w, None) for w in STRESSED]
 
 
+def test_an_items_spelling_finds_a_stop_that_is_too_weak_to_be_recognised(synthesise):
+    speech = synthesise("Bees.")
+    grid = Grid(speech.sound.xmin, speech.sound.xmax)
+    grid = grid.appended(grid.new_tier("words", labelled(speech.words, "biz")))
+    result = praat_capt.annotate(speech.sound, grid, language="kpm")
+    assert [stop.burst for stop in result.stops] == [pytest.approx(speech.words[0].start, abs=0.01)]
+
+
 def test_numbers_are_words_only_where_they_are_said(said, synthesise):
     speech = synthesise("Six, two, four.")
     grid = Grid(speech.sound.xmin, speech.sound.xmax)
