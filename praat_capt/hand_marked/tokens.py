@@ -137,7 +137,8 @@ class _Listener:
         # People start a word at its burst or even its vowel, which leaves its stop outside.
         span = touching(self._sounds, item)
         near = self._sounds[span.start : span.stop]
-        if near and near[0].before and not self._sounds[span.start - 1].before:
+        opens = near and near[0].before and near[0].start > item.start - _SHORTEST_PART_S
+        if opens and not self._sounds[span.start - 1].before:
             near.insert(0, self._sounds[span.start - 1])
         if not self._language.in_arpabet:
             near = with_spelt_onset(near, item.label)

@@ -9,6 +9,7 @@ from praat_capt.textgrid import roles
 from praat_capt.textgrid.codes import has_sentences, is_coded, marks_of, marks_tokens, meaning_of
 from praat_capt.textgrid.grid import Tier
 
+_PLACE = re.compile(r"(item|token|word|rep|trial|seg\w*|tier)?[ _-]?\d*", re.IGNORECASE)
 _PART = 0.8
 _LONGEST_MEAN_S = 0.3
 _TOUCHING_S = 0.002
@@ -61,12 +62,16 @@ def by_speaker(tiers: Sequence[Tier]) -> dict[str, list[Tier]]:
     seen: Counter[str] = Counter()
     for tier, kind in zip(distinct, kinds, strict=True):
         who = tier.name.rpartition(" - ")[0]
-        if not who and kinds.count(kind) > 1 and not meaning_of(tier.name):
+        if not who and kinds.count(kind) > 1 and _may_be_somebody(tier.name):
             who = tier.name.strip()
         seen[tier.name] += 1
         who = roles.numbered(who, seen[tier.name]) if seen[tier.name] > 1 else who
         found.setdefault(who, []).append(tier)
     return found
+
+
+def _may_be_somebody(name: str) -> bool:
+    return roles.may_be_a_speaker(name) and not (meaning_of(name) or _PLACE.fullmatch(name))
 
 
 def names_speaker(tier: Tier, speaker: str) -> bool:

@@ -184,6 +184,13 @@ def test_a_tier_of_symbols_and_one_of_codes_are_both_measured(said):
     assert (len(refined.vowels), times(refined.stops)) == (5, times(vots))
 
 
+def test_a_tier_for_each_item_is_one_speakers(said):
+    tiers = {f"syll{n}": [replace(word, label=f"s_{n}")] for n, word in enumerate(said.words)}
+    (speaker,) = annotate(said, "es", **tiers).speakers
+    assert [vowel.label for vowel in speaker.vowels] == [f"s_{n}" for n in range(5)]
+    assert len(set(times(speaker.stops))) == len(speaker.stops) > 2
+
+
 def test_points_pick_their_vowels(said):
     points = tuple(Interval(v.interval.middle, v.interval.middle) for v in said.vowels)
     grid = grid_of(said)
