@@ -23,6 +23,8 @@ from praat_capt.textgrid.transcribing import read_phones
 
 _CONSONANT_LETTER = re.compile(r"[^\W\daeiouywhrl]")
 _SAMPLED = 100
+_ALL_VOWEL = 0.75
+_WIDEST_WINDOW_S = 0.4
 _CONTRADICTED = 0.45
 _SAID = 0.65
 """Words agree with their sound by 0.8 or more, and with other words by 0.6 or less."""
@@ -111,8 +113,10 @@ def _contradicts(reading: Reading, heard: Makeup) -> bool:
     """As `x` or `t` on a vowel does, or `i` on a whole word. An accent or lenition does not."""
     if reading.kind == "vowel":
         return heard.is_item
-    if reading.target in (*SONORANTS, "B", "D", "G"):
-        return heard.is_item or heard.vowel > 0.8
+    if reading.kind == "stop":  # its interval may be a wide window round the burst
+        return heard.vowel > _ALL_VOWEL or (heard.is_item and heard.duration > _WIDEST_WINDOW_S)
+    if reading.target in SONORANTS:
+        return heard.is_item or heard.vowel > _ALL_VOWEL
     return heard.is_item or heard.is_vowel or (heard.vowel > 0.4 and heard.duration > 0.15)
 
 

@@ -112,6 +112,13 @@ def test_numbers_are_words_only_where_they_are_said(said, synthesise):
     assert (times(result.vowels), [v.word for v in result.vowels]) == (times(marks), [*STRESSED])
 
 
+def test_a_stops_symbol_on_a_window_round_its_burst_is_believed(said):
+    stop = said.stops[2]
+    window = Interval(stop.burst - 0.02, stop.voicing + 0.1, "t")
+    (found,) = annotate(said, "und", phones=[window]).stops
+    assert (found.target, found.vot_ms) == ("t", pytest.approx(stop.vot_ms, abs=3))
+
+
 def test_consonants_and_vowels_give_rhythm_and_no_low_score(said):
     marks = [replace(p, label="V" if p.label[0] in "AEIOU" else "C") for p in said.phones]
     result = annotate(said, only="vowel,aspiration,proficiency", segments=marks)
