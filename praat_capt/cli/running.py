@@ -68,7 +68,10 @@ def run_and_exit(inputs: Inputs, report: bool = False, **how: Any) -> None:
         click.echo(f"Wrote {write_report(run.folder.path, warn=warn, may_lose_sound=True)}")
     elif report or is_outdated:
         if is_outdated:
-            run.folder.outputs.remove(page.name)
+            from praat_capt.report.page import own_pages
+
+            for name in page.name, *own_pages(run.folder.outputs):
+                run.folder.outputs.remove(name)
         warn(f"There is no {page.name}, since no recording has results.")
     tell_of_backups(run.folder.path, earlier_backups)
     is_empty = 0 < len(summary.unmeasured) == summary.done + summary.up_to_date

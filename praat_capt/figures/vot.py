@@ -75,14 +75,15 @@ def vot_lines(
     ]
 
 
-def vot_figure(lines: Sequence[VotLine], figure: Figure) -> Figure:
-    """Draw on an empty figure. A height of 0 is made to fit."""
+def vot_figure(lines: Sequence[VotLine], figure: Figure, order: Sequence[str] = ()) -> Figure:
+    """Draw on an empty figure. A height of 0 is made to fit. `order` is that of the series."""
     if not lines:
         raise CaptError(
             "There is no VOT to draw. In English, the chart shows the stops that should be "
             "aspirated or unaspirated, as in “pin”, “spin” and “bin”."
         )
-    font, series = figure.font, dict.fromkeys(name for line in lines for name in line.vots_ms)
+    font = figure.font
+    series = dict.fromkeys([*order, *(name for line in lines for name in line.vots_ms)])
     styles = {name: Style.number(n) for n, name in enumerate(series)}
     top = figure.legend(styles if any(series) else {}, 0) + font / 2
     # Each stop's name has a row of its own, so that the axis keeps the width on a narrow page.

@@ -276,7 +276,7 @@ class _Panel:
 
     def _draw_spread(self, cloud: _Cloud, style: Style, native: Point | None) -> None:
         figure = self.figure
-        if native and self.options.for_learners:
+        if native and self.options.for_learners and not self.options.by:
             figure.trace(Shape("line", [*self._places(cloud.centre[1]), native], GREY, 0.6))
         if "tokens" in self.options.show:
             few = cloud.tracks[:: math.ceil(len(cloud.tracks) / _MOST_TOKENS), 1]
@@ -304,7 +304,8 @@ class _Panel:
         """Once for all the series, whose marks of the vowel are joined."""
         clouds, (first, style) = [cloud for cloud, _ in styled], styled[0]
         places = self._places(np.array([cloud.centre[1] for cloud in clouds]))
-        self.figure.add(*(Shape("line", [places[0], at], GREY, 0.4) for at in places[1:]))
+        colour, width = (INK, 0.9) if self.options.for_learners else (GREY, 0.4)
+        self.figure.add(*(Shape("line", [places[0], at], colour, width) for at in places[1:]))
         count = sum(len(cloud.tracks) for cloud in clouds)
         text = f"{first.name} ×{count}" if self.options.for_learners else first.name
         self.figure.label(text, places[0], self.box, INK if self.options.by else style.colour)

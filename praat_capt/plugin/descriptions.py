@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from praat_capt.errors import parts_of
@@ -40,7 +41,7 @@ def tokens(result: Result, language: Language) -> Iterator[ReviewToken]:
         for word in speaker.words:
             if word.start is not None and word.end is not None:
                 score = _facts(("Score {:.1f} of 10", word.score))
-                details = _paragraph(f"{who}Word “{word.word}”", score, word.feedback)
+                details = paragraph(f"{who}Word “{word.word}”", score, word.feedback)
                 yield ReviewToken("", word.start, word.end, "", details)
         for task in TASKS.values():
             tier = speaker.tier_names.get(task.tier, "")
@@ -51,22 +52,22 @@ def tokens(result: Result, language: Language) -> Iterator[ReviewToken]:
                 yield ReviewToken(tier, span.start, span.end, span.label, details, doubt, shown)
 
 
-def scores(result: Result) -> str:
-    """For a learner: how it went, and what to work on."""
-    return "\n\n".join(map(_speaker_scores, result.speakers))
+def scores(result: Result, plugin: Path) -> str:
+    """For a learner: how it went, and what to work on, by any tips in the plugin's folder."""
+    return "\n\n".join(_speaker_scores(speaker, plugin) for speaker in result.speakers)
 
 
 def notes(name: str, result: Result) -> str:
     """What the tiers cannot show, such as words that were not read."""
     reasons = [in_praat_terms(parts_of(p.reason)) for p in result.problems if p.start is None]
-    return _paragraph(f"Note on {name}", *_few(reasons)) if reasons else ""
+    return paragraph(f"Note on {name}", *_few(reasons)) if reasons else ""
 
 
 def _details(token: Any, language: Language) -> str:
     """A token of any task. The measurements are those of the kinds known here."""
     if isinstance(token, Utterance):
         text = textwrap.shorten(token.text, 60, placeholder="…")
-        return _paragraph(f"Utterance “{text}”" if text else "Utterance", _scores(token))
+        return paragraph(f"Utterance “{text}”" if text else "Utterance", _scores(token))
     if not hasattr(token, "heard"):
         return f"{type(token).__name__} {token.interval.label}"
     target, heard, predicted = (
@@ -75,7 +76,7 @@ def _details(token: Any, language: Language) -> str:
     )
     heading = type(token).__name__, target, token.word and f"in “{token.word}”"
     verdict = _verdict(heard, predicted, token.confidence, token.edited)
-    return _paragraph(" ".join(filter(None, heading)), verdict, *_measurements(token))
+    return paragraph(" ".join(filter(None, heading)), verdict, *_measurements(token))
 
 
 def _measurements(token: object) -> Iterator[str]:
@@ -90,7 +91,7 @@ def _measurements(token: object) -> Iterator[str]:
         yield _facts(("f0 after it {:.0f} Hz", token.f0), ("H1−H2 {:.1f} dB", token.h1_h2))
 
 
-def _speaker_scores(speaker: SpeakerResult) -> str:
+def _speaker_scores(speaker: SpeakerResult, plugin: Path) -> str:
     summary = speaker.summary
     lines = ["No scores: Proficiency was not ticked."]
     if summary:
@@ -102,24 +103,24 @@ def _speaker_scores(speaker: SpeakerResult) -> str:
                 ("pauses: {}", summary.timing.pauses),
             ),
         ]
-    return "\n\n".join([_paragraph(speaker.speaker.name, *lines), *_advice(speaker)])
+    return "\n\n".join([paragraph(speaker.speaker.name, *lines), *_advice(speaker, plugin)])
 
 
-def _advice(speaker: SpeakerResult) -> Iterator[str]:
-    from praat_capt.report.practice import most_worth_practising
+def _advice(speaker: SpeakerResult, plugin: Path) -> Iterator[str]:
+    from praat_capt.plugin.advice import work_on
+    from praat_capt.report.practice import said_words
+    from praat_capt.tasks.feedback.tips import Tips
 
     words = speaker.words
     if speaker.transcription.source == "recognised":
         yield "For advice, CAPT needs to know what was said: type it in the form."
-    elif advice := most_worth_practising(word.feedback for word in words):
-        where = (", ".join(_few(dict.fromkeys(words[n].word for n in a.words))) for a in advice)
-        points = (f"{a.text}, in: {found}" for a, found in zip(advice, where, strict=True))
-        yield _paragraph("Work on", *points)
+    elif advice := work_on(said_words(speaker), Tips.of(plugin)):
+        yield paragraph("Work on", *advice)
     elif any(word.score is not None for word in words):
         yield "No word needs work."
     weak = sorted((w.score, w.word) for w in words if w.score is not None and w.score < _GOOD_SCORE)
     if weak:
-        yield _paragraph("Lowest scores", ", ".join(f"{word} {n:.1f}" for n, word in weak[:5]))
+        yield paragraph("Lowest scores", ", ".join(f"{word} {n:.1f}" for n, word in weak[:5]))
 
 
 def _formants(token: Vowel, percent: int) -> str:
@@ -163,5 +164,5 @@ def _few(items: Iterable[str]) -> list[str]:
     return [*listed[:_MOST_LISTED], f"and {more} more"] if more > 1 else listed
 
 
-def _paragraph(heading: str, *lines: str) -> str:
+def paragraph(heading: str, *lines: str) -> str:
     return "\n    ".join([heading, *filter(None, lines)])

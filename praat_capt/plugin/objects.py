@@ -62,7 +62,7 @@ def annotate_speech(request: Request, reply: Reply) -> None:
 
 def practise(request: Request, reply: Reply) -> None:
     for _, result in _annotate(_saying(request, "sentence"), request, reply):
-        reply.inform(descriptions.scores(result))
+        reply.inform(descriptions.scores(result, request.plugin))
 
 
 def tables(request: Request, reply: Reply) -> None:
@@ -87,7 +87,7 @@ def tables(request: Request, reply: Reply) -> None:
 
 def scores(request: Request, reply: Reply) -> None:
     for _, result in jobs.run(jobs.selected(request), reply):
-        reply.inform(descriptions.scores(result))
+        reply.inform(descriptions.scores(result, request.plugin))
 
 
 def review(request: Request, reply: Reply) -> None:

@@ -5,19 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from praat_capt.languages import Language
+from praat_capt.phones import VOWELS
 from praat_capt.report.results import VowelRow
-
-KEYWORDS = {
-    "IY": "see", "IH": "sit", "EY": "say", "EH": "bed", "AE": "cat", "AA": "hot", "AO": "saw",
-    "OW": "go", "UH": "put", "UW": "too", "AH": "cup", "ER": "bird", "AY": "my", "AW": "now",
-    "OY": "boy", "AX": "the",
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Heard:
-    symbol: str
-    keyword: str
+    target: str
     tokens: int
     as_target: int
     as_others: list[tuple[str, int]]
@@ -32,14 +26,13 @@ def heard(vowels: Sequence[VowelRow], language: Language) -> list[Heard]:
             counts[vowel.target][vowel.heard] += 1
     if not language.in_arpabet and all(set(found) == {target} for target, found in counts.items()):
         return []  # no model listened: `heard` repeats the user's labels
-    order = {name: place for place, name in enumerate(KEYWORDS)}
+    order = {name: place for place, name in enumerate(VOWELS)}
     return [
         Heard(
-            language.symbol(target),
-            KEYWORDS.get(target, "") if language.in_arpabet else "",
+            target,
             found.total(),
             found[target],
-            [(language.symbol(other), n) for other, n in found.most_common() if other != target],
+            [(other, n) for other, n in found.most_common() if other != target],
         )
         for target, found in sorted(counts.items(), key=lambda item: order.get(item[0], len(order)))
     ]

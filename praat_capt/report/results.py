@@ -1,7 +1,9 @@
 """A results folder's tables, by speaker. Only the columns that the report shows are kept."""
 
 import csv
+import re
 import sys
+import unicodedata
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, fields
 from pathlib import Path
@@ -21,6 +23,8 @@ class WordRow:
     score: float | None
     flagged: bool
     feedback: str
+    stress_expected: float | None
+    stress_heard: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +38,26 @@ class VowelRow:
     f1_50: float | None
     f2_50: float | None
     f3_50: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class ConsonantRow:
+    start: float
+    end: float
+    target: str
+    overlap: bool
+
+
+@dataclass(frozen=True, slots=True)
+class ErrorRow:
+    word: str
+    start: float
+    end: float
+    kind: str
+    target: str
+    heard: str
+    confidence: float | None
+    advice: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +75,10 @@ class StopRow:
 class UtteranceRow:
     start: float
     end: float
+    total: float | None
+    accuracy: float | None
+    fluency: float | None
+    prosody: float | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,11 +89,13 @@ class RecordingRow:
     language: str
     total: float | None
     lag_s: float | None
+    session: str
 
 
 @dataclass(frozen=True, slots=True)
 class SpeakerRow:
     group: str
+    session: str
     total: float | None
     accuracy: float | None
     fluency: float | None
@@ -85,22 +115,36 @@ class ProblemRow:
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RecordingRows:
     """One speaker in one recording."""
 
     recording: RecordingRow
     words: list[WordRow] = field(default_factory=list)
     vowels: list[VowelRow] = field(default_factory=list)
+    consonants: list[ConsonantRow] = field(default_factory=list)
     stops: list[StopRow] = field(default_factory=list)
+    errors: list[ErrorRow] = field(default_factory=list)
     utterances: list[UtteranceRow] = field(default_factory=list)
+    others: list["RecordingRows"] = field(default_factory=list, repr=False)
+    """The other speakers in the recording."""
+
+    @property
+    def spans(self) -> list[tuple[float, float]]:
+        """Where the speaker speaks: their words, or else whatever was measured."""
+        words = [(w.start, w.end) for w in self.words if w.start is not None and w.end is not None]
+        tables = (self.utterances, self.vowels, self.stops)
+        return words or sorted((token.start, token.end) for table in tables for token in table)
 
 
 @dataclass(frozen=True)
 class SpeakerRows:
+    """A speaker, or one of their sessions."""
+
     name: str
     summary: SpeakerRow
     takes: list[RecordingRows] = field(default_factory=list)
+    sessions: list["SpeakerRows"] = field(default_factory=list)
 
     @property
     def vowels(self) -> list[VowelRow]:
@@ -114,9 +158,13 @@ class SpeakerRows:
 _TOKEN_TABLES: dict[str, type[Any]] = {
     "words": WordRow,
     "vowels": VowelRow,
+    "consonants": ConsonantRow,
     "stops": StopRow,
+    "errors": ErrorRow,
     "utterances": UtteranceRow,
 }
+_OPTIONAL = dict.fromkeys(("lag_s", "session", "stress_expected", "stress_heard"), "")
+"""Columns that only some folders have."""
 _PARSERS: dict[Any, Callable[[str], Any]] = {
     str: sys.intern,
     float: float,
@@ -136,9 +184,17 @@ def read_speakers(folder: Path) -> list[SpeakerRows]:
         for (_, name), row in _read(folder / "speakers.csv", SpeakerRow)
     }
     takes = {key: RecordingRows(row) for key, row in _read(folder / "recordings.csv", RecordingRow)}
+    by_file: dict[str, list[RecordingRows]] = {}
     try:
-        for (_, name), take in takes.items():
+        for (file, name), take in sorted(takes.items(), key=lambda item: _natural(item[0][0])):
             speakers[name].takes.append(take)
+            for other in by_file.setdefault(file, []):
+                other.others.append(take)
+                take.others.append(other)
+            by_file[file].append(take)
+        for (_, name), row in _read(folder / "sessions.csv", SpeakerRow):
+            if own := [t for t in speakers[name].takes if t.recording.session == row.session]:
+                speakers[name].sessions.append(SpeakerRows(name, row, own))
         for table, record in _TOKEN_TABLES.items():
             for key, token in _read(folder / f"{table}.csv", record):
                 getattr(takes[key], table).append(token)
@@ -147,7 +203,13 @@ def read_speakers(folder: Path) -> list[SpeakerRows]:
             f"The tables in {folder} do not list the same recordings and speakers. "
             "Run `praat-capt annotate` again to rebuild them."
         ) from None
-    return [speaker for speaker in speakers.values() if speaker.takes]
+    return [speakers[name] for name in sorted(speakers, key=_natural) if speakers[name].takes]
+
+
+def _natural(name: str) -> list[Any]:
+    """So that S2 comes before S10."""
+    parts = re.split(r"([0-9]+)", unicodedata.normalize("NFD", name.casefold()))
+    return [int(part) if n % 2 else part for n, part in enumerate(parts)]
 
 
 def read_problems(folder: Path) -> list[ProblemRow]:
@@ -162,8 +224,8 @@ def _read(path: Path, record: type[_Record]) -> Iterator[tuple[tuple[str, str], 
     try:
         for row in read_table(path.parent, path.stem):
             key = row.get("file", ""), row.get("speaker", "")
-            row.setdefault("lag_s", "")  # only there if some recording has a lag
-            yield key, record(*(parse(row[name]) for name, parse in parsers))
+            cells = _OPTIONAL | row
+            yield key, record(*(parse(cells[name]) for name, parse in parsers))
     except (KeyError, ValueError, csv.Error):
         raise CaptError(
             f"{path} is not as `praat-capt annotate` wrote it; a spreadsheet may have saved it. "

@@ -1,136 +1,146 @@
-"""What the page says about one speaker, in passages that are short enough to show and to play."""
+"""What the page says about one speaker."""
 
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+import statistics
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
 from functools import cached_property
 
-from praat_capt.figures.drawing import Figure
+from praat_capt.errors import CaptError
+from praat_capt.figures.drawing import Figure, TableRow, split
 from praat_capt.figures.rendering import svg
-from praat_capt.figures.vot import vot_figure, vot_lines
+from praat_capt.figures.vot import VotLine, vot_figure, vot_lines
 from praat_capt.figures.vowels import VowelOptions, charted, vowel_figure
 from praat_capt.languages import Language, language_of
+from praat_capt.report import progress
 from praat_capt.report.heard import Heard, heard
-from praat_capt.report.practice import Advice, most_worth_practising
-from praat_capt.report.results import RecordingRows, SpeakerRows, WordRow
+from praat_capt.report.passages import Passage, cut
+from praat_capt.report.practice import Advice, SaidWord, most_worth_practising
+from praat_capt.report.results import RecordingRows, SpeakerRows
+from praat_capt.tasks.feedback.tips import Tips
 
-_LONGEST_S = 30.0
-_LONG_SILENCE_S = 10.0
-
-_CHART, _FONT = 310, 12
+CHART, FONT = 310, 12
 """A chart is as wide as the narrowest phone, so that its text is not made smaller."""
-_MOST_CLASSES = 14
-"""With more vowels than this, their labels need a larger chart."""
-_EXAMPLES = 4
+
+_MODEL_GROUPS = ("native", "model")
 _WORDS_SHOWN_AT_FIRST = 400
-
-
-@dataclass
-class Passage:
-    take: RecordingRows
-    start: float | None = None
-    """None when none of its words was read."""
-    end: float | None = None
-    words: list[WordRow] = field(default_factory=list)
-    sound: int | None = None
-    """Its place among the page's sounds, once it has one."""
-
-    @property
-    def duration(self) -> float:
-        return (self.end or 0.0) - (self.start or 0.0)
-
-    @property
-    def is_mute(self) -> bool:
-        return self.start is not None and self.sound is None
-
-    def has_room_for(self, start: float, end: float) -> bool:
-        if self.start is None or self.end is None:
-            return True
-        return end <= max(self.end, self.start + _LONGEST_S) and start - self.end < _LONG_SILENCE_S
-
-
-def cut(take: RecordingRows) -> list[Passage]:
-    """Without words, the passages span whatever was measured."""
-    passages = [Passage(take)]
-    for start, end, word in _timeline(take):
-        if start is not None and end is not None:
-            if not passages[-1].has_room_for(start, end):
-                passages.append(Passage(take))
-            last = passages[-1]
-            last.start = start if last.start is None else last.start
-            last.end = end if last.end is None else max(end, last.end)
-        if word:
-            passages[-1].words.append(word)
-    return passages
-
-
-def _timeline(take: RecordingRows) -> Sequence[tuple[float | None, float | None, WordRow | None]]:
-    if take.words:
-        return [(word.start, word.end, word) for word in take.words]
-    tables = (take.utterances, take.vowels, take.stops)
-    return sorted((token.start, token.end, None) for table in tables for token in table)
+_NEARLY_ALL = 0.9
+_FAR_BELOW = 2.0
 
 
 @dataclass(frozen=True)
 class Section:
     speaker: SpeakerRows
+    tips: Tips
+    is_own: bool = False
+    """It is for the speaker alone, and speaks to them."""
 
     @cached_property
     def language(self) -> Language:
         return language_of(self.speaker.takes[0].recording.language)
 
+    @property
+    def is_model(self) -> bool:
+        return self.speaker.summary.group.casefold() in _MODEL_GROUPS
+
+    @property
+    def has_sessions(self) -> bool:
+        return len(self.speaker.sessions) > 1
+
+    @property
+    def latest(self) -> SpeakerRows:
+        """Scores and advice are those of the last session."""
+        return self.speaker.sessions[-1] if self.has_sessions else self.speaker
+
     @cached_property
-    def recordings(self) -> list[list[Passage]]:
-        return [cut(take) for take in self.speaker.takes]
+    def recordings(self) -> dict[RecordingRows, list[Passage]]:
+        """The latest session first."""
+        parts = [*reversed(self.speaker.sessions), self.speaker]
+        takes = dict.fromkeys(take for part in parts for take in part.takes)
+        return {take: cut(take) for take in takes}
 
     @cached_property
     def passages(self) -> list[Passage]:
-        return [passage for recording in self.recordings for passage in recording]
+        return [passage for recording in self.recordings.values() for passage in recording]
+
+    @cached_property
+    def passage_of(self) -> dict[SaidWord, Passage]:
+        return {word: passage for passage in self.passages for word in passage.words}
 
     @property
     def recordings_shown_at_first(self) -> int:
         words = 0
-        for count, take in enumerate(self.speaker.takes, 1):
+        for count, take in enumerate(self.recordings, 1):
             words += max(len(take.words), 10)
             if words >= _WORDS_SHOWN_AT_FIRST:
                 return count
-        return len(self.speaker.takes)
+        return len(self.recordings)
 
-    @cached_property
-    def flagged(self) -> list[tuple[Passage, WordRow]]:
-        """The lowest scores first, so that they win among equally common points."""
-        found = [(part, word) for part in self.passages for word in part.words if word.flagged]
-        return sorted(found, key=lambda pair: pair[1].score or 0)
+    def words_of(self, part: SpeakerRows) -> list[SaidWord]:
+        return [w for take in part.takes for passage in self.recordings[take] for w in passage.read]
 
     @property
     def has_words(self) -> bool:
         return any(take.words for take in self.speaker.takes)
 
+    @property
+    def words_to_work_on(self) -> int:
+        return sum(bool(word.faults) for word in self.words_of(self.latest))
+
+    def share_read(self, takes: Iterable[RecordingRows]) -> tuple[int, int] | None:
+        """The words read and the words of the text, unless nearly all were read."""
+        is_read = [word.start is not None for take in takes for word in take.words]
+        return (sum(is_read), len(is_read)) if sum(is_read) < _NEARLY_ALL * len(is_read) else None
+
+    @property
+    def is_below_its_words(self) -> bool:
+        """Whether the total would seem to contradict the words' scores."""
+        scores = [w.row.score for w in self.words_of(self.latest) if w.row.score is not None]
+        total = self.latest.summary.total
+        return bool(scores) and total is not None and statistics.fmean(scores) - total > _FAR_BELOW
+
     @cached_property
     def advice(self) -> list[Advice]:
-        return most_worth_practising(word.feedback for _, word in self.flagged)
+        return most_worth_practising(self.words_of(self.latest), self.tips)
 
-    def examples(self, advice: Advice) -> list[tuple[Passage, WordRow]]:
-        """A few different words that the advice was given for."""
-        different: dict[str, tuple[Passage, WordRow]] = {}
-        for place in advice.words:
-            different.setdefault(self.flagged[place][1].word.lower(), self.flagged[place])
-        return list(different.values())[:_EXAMPLES]
+    @cached_property
+    def changes(self) -> progress.ScoreChanges:
+        return progress.of_scores(self.speaker.sessions) if self.has_sessions else {}
 
-    def vowels(self) -> str | None:
-        """As SVG, like the stops."""
-        options = VowelOptions(show=("means",), natives=True, for_learners=True)
-        rows = list(map(asdict, self.speaker.vowels))
-        if not (classes := len({row["vowel"] for row in charted(rows, self.language, options)})):
+    def habits(self) -> list[progress.HabitChange]:
+        return progress.of_habits(list(map(self.words_of, self.speaker.sessions)), self.tips)
+
+    def vowels(self) -> tuple[str, list[tuple[str, str, int, float, float]]] | None:
+        """The chart, and each of its marks: vowel, session, tokens, and median F1 and F2."""
+        rows, by = self._rows("vowels"), "session" if self.has_sessions else None
+        options = VowelOptions(show=("means",), by=by, natives=True, for_learners=True)
+        try:
+            figure = vowel_figure(rows, self.language, options, Figure(CHART, CHART, FONT))
+        except CaptError:  # there are none
             return None
-        side = _CHART * max(classes / _MOST_CLASSES, 1) ** 0.5
-        figure = vowel_figure(rows, self.language, options, Figure(side, side, _FONT))
-        return svg(figure, "Vowel chart")
+        marks = [
+            (vowel, session, len(own), _median(own, "f1_50"), _median(own, "f2_50"))
+            for vowel, tokens in split(charted(rows, self.language, options), "vowel").items()
+            for session, own in split(tokens, by).items()
+        ]
+        return svg(figure, "Vowel chart"), sorted(marks, key=lambda mark: mark[0])
 
     def heard(self) -> list[Heard]:
-        return heard(self.speaker.vowels, self.language)
+        return heard(self.latest.vowels, self.language)
 
-    def stops(self) -> str | None:
-        lines = vot_lines(list(map(asdict, self.speaker.stops)), self.language)
-        return (
-            svg(vot_figure(lines, Figure(_CHART, 0, _FONT)), "Voice onset times") if lines else None
-        )
+    def stops(self) -> tuple[str, list[VotLine]] | None:
+        by = "session" if self.has_sessions else None
+        if not (lines := vot_lines(self._rows("stops"), self.language, by)):
+            return None
+        order = [part.summary.session for part in self.speaker.sessions] if by else []
+        return svg(vot_figure(lines, Figure(CHART, 0, FONT), order), "Voice onset times"), lines
+
+    def _rows(self, table: str) -> list[TableRow]:
+        return [
+            asdict(token) | {"session": part.summary.session}
+            for part in (self.speaker.sessions if self.has_sessions else [self.speaker])
+            for token in getattr(part, table)
+        ]
+
+
+def _median(rows: Iterable[TableRow], column: str) -> float:
+    return statistics.median(row[column] for row in rows)

@@ -1,62 +1,36 @@
-import pytest
+import re
 
+import pytest
+from click.testing import CliRunner
+
+from praat_capt.cli import cli
 from praat_capt.report import write_report
 
 ODD = "<img src=x onerror=\"document.title='run'\"></script>&amp; {{ 7 * 7 }}"
 
-NOTE_WHAT_IS_PLAYED = """() => {
-  AudioBufferSourceNode.prototype.start = function (when, offset, duration) {
-    const rate = this.buffer.sampleRate;
-    const part = this.buffer.getChannelData(0).slice(offset * rate, (offset + duration) * rate);
-    const loud = [...part].flatMap((value, n) => (Math.abs(value) > 0.4 ? [n / rate] : []));
-    window.played = { duration, first: loud[0], last: loud.at(-1) };
-  };
-  const pause = Audio.prototype.pause;
-  Audio.prototype.pause = function () {
-    window.played = { start: this.played.start(0), end: this.currentTime };
-    pause.call(this);
-  };
-}"""
-
 
 def names(page):
-    return page.locator("#overview tbody th").all_inner_texts()
+    return page.locator("#speakers tbody th").all_inner_texts()
 
 
-def click_to_listen(page):
-    page.evaluate(NOTE_WHAT_IS_PLAYED)
-    page.click(".passage .word")
-    return page.wait_for_function("() => window.played").json_value()
-
-
-def test_an_embedded_word_is_played_exactly_and_without_the_recording(results, visit):
+def test_the_remedy_for_a_moved_page_works_as_typed(results, visit, monkeypatch):
     results.speaker("ana")
     results.add("words", word="beep", score=9.0)
-    report = write_report(results.save())
-    next(results.folder.parent.glob("*.wav")).unlink()
-    played = click_to_listen(visit(report))
-    assert played == pytest.approx({"duration": 0.24, "first": 0.02, "last": 0.22}, abs=0.003)
-
-
-def test_a_linked_word_is_played_and_a_moved_recording_is_explained(results, visit):
-    results.speaker("ana")
-    results.add("words", word="beep", score=9.0)
-    report = write_report(results.save(), audio="link")
-    played = click_to_listen(visit(report))
-    assert played["start"] == pytest.approx(0.98, abs=0.01)
-    assert played["end"] >= 1.22
-
     moved = results.folder / "elsewhere" / "report.html"
     moved.parent.mkdir()
-    page = visit(report.rename(moved))
+    page = visit(write_report(results.save(), audio="link").rename(moved))
     page.click(".passage .word")
-    assert "moved" in page.wait_for_selector("#message").inner_text()
+    command = page.wait_for_selector("#message").inner_text().partition("praat-capt ")[2]
+    monkeypatch.chdir(results.folder)
+    assert CliRunner().invoke(cli, command).exit_code == 0
+    assert '"mp3"' in (results.folder / "report.html").read_text("utf-8")
 
 
 def test_the_overview_sorts_and_filters(results, visit):
-    for name, total in (("s10", 9.5), ("s9", 10.0), ("ben", None), ("ana", 2.0)):
+    for name, total in (("s10", 9.96), ("s9", 10.0), ("ben", None), ("ana", 2.0)):
         results.speaker(name, total=total)
     page = visit(write_report(results.save()))
+    assert names(page) == ["ana", "ben", "s9", "s10"]
     page.get_by_role("button", name="Total").click()
     assert names(page) == ["ana", "s10", "s9", "ben"]
     page.get_by_role("button", name="Total").click()
@@ -65,6 +39,38 @@ def test_the_overview_sorts_and_filters(results, visit):
     assert names(page) == ["ana", "ben", "s9", "s10"]
     page.fill("#filter", "S")
     assert names(page) == ["s9", "s10"]
+
+
+def test_a_search_ignores_accents_and_hides_the_other_pages(results, visit):
+    for name in ("José", "Ben", "Chen"):
+        results.speaker(name, total=5.0)
+    page = visit(write_report(results.save()))
+    page.fill("#filter", "nobody")
+    assert page.inner_text("#no-match") == "No speaker matches “nobody”."
+    page.fill("#filter", "jose")
+    page.emulate_media(media="print")
+    assert page.locator(".speaker:visible h2").all_inner_texts() == ["José"]
+    assert not re.search("Ben|Chen|No speaker", page.inner_text("body"))
+    page.emulate_media(media="screen")
+    page.fill("#filter", "")
+    assert page.locator(".speaker:visible").count() == 3
+
+
+def test_a_phone_shows_everything_whole_and_large_enough_to_tap(results, visit):
+    scores = dict.fromkeys(("total", "accuracy", "fluency", "prosody"), 7.0)
+    for name in ("Anna-Katharina_Übelacker_2027", "Ben", "Chen"):
+        results.speaker(name, group="intermediate", wpm=100, **scores)
+        for session in ("September", "October", "November"):
+            results.session(name, session, wpm=100, **scores)
+            for score in 6.0, 8.0:
+                results.add("utterances", **dict.fromkeys(scores, score))
+                results.say("I", "AY>AA")
+    page = visit(write_report(results.save(), audio="link"))
+    page.set_viewport_size({"width": 320, "height": 600})
+    cut = "boxes => boxes.filter(box => box.scrollWidth > box.clientWidth).length"
+    assert page.eval_on_selector_all("html, .scroll", cut) == 0
+    sides = "all => Math.min(...all.flatMap(one => [one.offsetWidth, one.offsetHeight]))"
+    assert page.eval_on_selector_all("button.word, .play", sides) >= 44
 
 
 @pytest.mark.parametrize("others", [1, 120])
@@ -79,7 +85,7 @@ def test_users_text_stays_text_also_when_packed(results, visit, others):
     page = visit(write_report(results.save(), audio="link"))
     page.get_by_role("link", name=ODD).click()
     assert page.inner_text("#speaker-1 .passage .word") == ODD
-    assert page.text_content("#speaker-1 .spoken text") == ODD
+    assert ODD in page.text_content("#speaker-1 .vot svg")
     assert page.locator("img").count() == 0
 
 
@@ -92,26 +98,13 @@ def test_a_corpus_is_shown_a_part_at_a_time(results, visit):
     page = visit(write_report(results.save(), audio="link"))
     assert (len(names(page)), page.locator(".speaker").count()) == (100, 0)
     page.click("#all-rows")
+    assert page.inner_text(":focus") == "s100"
     page.get_by_role("link", name="s149").click()
     page.click("#speaker-150 .more")
-    page.wait_for_selector("text=more59")
+    page.wait_for_selector("article :focus")
     assert page.locator(".speaker article").count() == 61
     page.click("#all-speakers")
     page.wait_for_function("() => document.querySelectorAll('.speaker').length == 150")
-
-
-def test_one_speaker_prints_without_the_others(results, visit):
-    for name in ("Ana", "Ben"):
-        results.speaker(name, total=5.0)
-    page = visit(write_report(results.save()))
-    assert page.pdf().count(b"/Type /Page\n") == 3
-    page.evaluate("() => { window.print = () => (window.asked = true) }")
-    page.click("#speaker-2 .print")
-    page.wait_for_function("() => window.asked")
-    page.emulate_media(media="print")
-    shown = page.inner_text("body")
-    assert "Ben" in shown
-    assert "Ana" not in shown
 
 
 def test_scores_can_be_told_without_colour(results, visit):

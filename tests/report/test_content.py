@@ -1,4 +1,3 @@
-import html
 import re
 from dataclasses import replace
 
@@ -13,39 +12,13 @@ from praat_capt.languages import ENGLISH
 from praat_capt.output.tables import read_table
 from praat_capt.report import sounds, write_report
 from praat_capt.report.heard import Heard, heard
-from praat_capt.report.practice import most_worth_practising
 from praat_capt.report.results import VowelRow
-
-
-def text_of(report):
-    markup = re.sub(r"<(script|style).*?</\1>", "", report.read_text("utf-8"), flags=re.S)
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
 
 
 def native_vowel(name, scale=1.0):
     spread = shipped_reference().vowels[name]
     hz = (scale * formant for formant in (spread.f1, spread.f2, spread.f3))
     return VowelRow(0, 1, name, 1, name, False, *hz)
-
-
-def test_practice_counts_the_tiers_points_by_sound():
-    advice = most_worth_practising(
-        [
-            "hard to recognise",
-            "hard to recognise",
-            "/θ/ was unclear",
-            "/p/ needs aspiration (12 ms); /i/ sounded like /ɪ/",
-            "",
-            "/p/ needs aspiration (8 ms)",
-            "/i/ was unclear",
-            "/i/ sounded like /ɪ/",
-        ]
-    )
-    assert [(item.text, item.words) for item in advice] == [
-        ("/i/ sounded like /ɪ/; /i/ was unclear", (3, 6, 7)),
-        ("/p/ needs aspiration", (3, 5)),
-        ("/θ/ was unclear", (2,)),
-    ]
 
 
 def test_an_outline_lies_one_standard_deviation_from_the_centre():
@@ -59,10 +32,10 @@ def test_target_against_heard_leaves_out_unstressed_vowels():
     said = native_vowel("IY")
     vowels = [said, replace(said, heard="IH"), replace(said, heard="AX", stress=0)]
     vowels.append(replace(said, heard="AA", overlap=True))
-    assert heard(vowels, ENGLISH) == [Heard("i", "see", 2, 1, [("ɪ", 1)])]
+    assert heard(vowels, ENGLISH) == [Heard("IY", 2, 1, [("IH", 1)])]
 
 
-def test_another_language_gets_no_english_norms(results):
+def test_another_language_gets_no_english_norms(results, text_of):
     results.speaker("ana", language="es")
     results.add("vowels", target="a", heard="a", f1_50=700, f2_50=1400)
     results.add("stops", label="b", target="b", vot_ms=-80)
@@ -72,7 +45,7 @@ def test_another_language_gets_no_english_norms(results):
     assert not re.search("native|practising|meant", text, re.IGNORECASE)
 
 
-def test_failures_and_unread_words_are_named(results):
+def test_failures_and_unread_words_are_named(results, text_of):
     results.speaker("ana")
     results.add("words", word="skipped", start=None, end=None)
     results.add("problems", file="ben", reason="ben.wav is empty")
@@ -116,12 +89,37 @@ def test_a_folder_without_results_is_a_wrong_call(tmp_path):
         (None, "vowel,aspiration,proficiency", "Total|Vowel chart|voice onset", "practising|meant"),
     ],
 )
-def test_the_report_shows_what_annotate_did(speech, tmp_path, companion, only, present, absent):
+def test_the_report_shows_what_annotate_did(
+    speech, tmp_path, text_of, companion, only, present, absent
+):
     sound, folder = speech.save(tmp_path, companion=companion), tmp_path / "out"
     arguments = ["annotate", str(sound), "-o", folder, "--only", only, "--report"]
     assert CliRunner().invoke(cli, arguments).exit_code == 0
     text = text_of(folder / "report.html")
     assert [part for part in present.split("|") if part not in text] == []
     assert not re.search(absent, text)
-    assert all(word["feedback"] in text for word in read_table(folder, "words"))
+    assert all(word["word"] in re.sub(r"[][]", "", text) for word in read_table(folder, "words"))
     assert '"mp3"' in (folder / "report.html").read_text("utf-8")
+
+
+def test_scores_that_seem_to_contradict_each_other_are_explained(results, text_of):
+    results.speaker("ana", total=4.9)
+    results.say("see", "S IY", score=8.6)
+    results.speaker("ben", total=8.9)
+    results.say("see", "S IY", score=9.0)
+    for _ in range(4):
+        results.add("words", word="skipped", start=None, end=None)
+    overview, ana, ben = text_of(write_report(results.save())).split("Print this speaker")
+    assert "8.9 for 1 of 5 words" in overview
+    assert ["total is lower than" in page for page in (ana, ben)] == [True, False]
+    assert ["Only 1 of the text's 5 words" in page for page in (ana, ben)] == [False, True]
+
+
+def test_exact_values_stand_in_tables(results, text_of):
+    results.speaker("ana")
+    for f1, vot in (300, 20), (320, 260):
+        results.add("vowels", target="IY", stress=1, f1_50=f1, f2_50=2300)
+        results.add("stops", target="P", expected="aspirated", vot_ms=vot)
+    text = text_of(write_report(results.save()))
+    assert "F2 (Hz) i 2 310 2300" in text
+    assert "/p/ aspirated 2 20 to 260" in text

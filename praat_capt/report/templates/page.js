@@ -14,8 +14,19 @@ async function openSpeaker(id) {
 }
 
 async function followLink() {
-  (await openSpeaker(location.hash.slice(1)))?.scrollIntoView();
+  const section = await openSpeaker(location.hash.slice(1));
+  if (!section) return;
+  section.hidden = false;
+  section.scrollIntoView();
 }
+
+async function showMore(button) {
+  const before = button.previousElementSibling;
+  await unpack(button);
+  before.nextElementSibling?.querySelector("button")?.focus();
+}
+
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
 async function printSpeaker(section) {
   await Promise.all([...section.querySelectorAll("[data-packed]")].map(unpack));
@@ -29,20 +40,21 @@ async function printSpeaker(section) {
 }
 
 function setUpOverview(overview) {
-  const body = overview.querySelector("tbody");
-  const headings = [...overview.querySelectorAll("thead th")];
+  const body = overview.querySelector("#speakers tbody");
+  const headings = [...overview.querySelectorAll("#speakers thead th")];
   const [filter, allRows] = ["filter", "all-rows"].map((id) => document.getElementById(id));
   const alphabet = new Intl.Collator(undefined, { numeric: true });
   const rows = [...body.rows].map((element) => ({
     element,
-    cells: [...element.cells].map((cell) => cell.textContent.trim()),
+    id: element.querySelector("a").hash.slice(1),
+    cells: [...element.cells].map((cell) => cell.dataset.value ?? cell.textContent.trim()),
   }));
   let most = ROWS_AT_FIRST;
 
   function matching() {
-    const wanted = filter.value.trim().toLowerCase();
+    const wanted = plain(filter.value.trim());
     const texts = (row) => row.cells.filter((_, n) => !headings[n].matches(".number"));
-    return rows.filter((row) => texts(row).some((text) => text.toLowerCase().includes(wanted)));
+    return rows.filter((row) => texts(row).some((text) => plain(text).includes(wanted)));
   }
 
   function draw(count = most) {
@@ -51,6 +63,18 @@ function setUpOverview(overview) {
     for (const row of found.slice(0, count)) body.append(row.element);
     allRows.hidden = found.length <= count;
     allRows.textContent = `Show all ${found.length.toLocaleString("en")} speakers`;
+  }
+
+  // What is not found is not printed either.
+  function search() {
+    const found = new Set(matching().map((row) => row.id));
+    for (const section of document.querySelectorAll(".speaker")) {
+      section.hidden = !found.has(section.id);
+    }
+    document.body.classList.toggle("searching", found.size < rows.length);
+    document.getElementById("no-match").textContent =
+      found.size ? "" : `No speaker matches “${filter.value.trim()}”.`;
+    draw();
   }
 
   function sortBy(heading) {
@@ -65,8 +89,11 @@ function setUpOverview(overview) {
   }
 
   for (const heading of headings) heading.onclick = () => sortBy(heading);
-  filter.oninput = () => draw();
-  allRows.onclick = () => draw((most = Infinity));
+  filter.oninput = search;
+  allRows.onclick = () => {
+    draw((most = Infinity));
+    body.rows[ROWS_AT_FIRST].querySelector("a").focus();
+  };
   document.getElementById("all-speakers")?.addEventListener("click", async () => {
     const ids = [...body.querySelectorAll("a")].map((link) => link.hash.slice(1));
     await Promise.all(ids.map(openSpeaker));
@@ -81,9 +108,14 @@ function setUpOverview(overview) {
 addEventListener("click", ({ target }) => {
   const button = target.closest("button");
   if (button?.dataset.start) play(button);
-  else if (button?.dataset.packed) unpack(button);
+  else if (button?.dataset.packed) showMore(button);
   else if (button?.matches(".print")) printSpeaker(button.closest("section"));
-  else say("");
+  else if (target.id !== "message") say(""); // its command may be copied
+});
+addEventListener("beforeprint", () => {
+  const closed = document.querySelectorAll(".speaker details:not([open])");
+  for (const details of closed) details.open = true;
+  addEventListener("afterprint", () => closed.forEach((details) => (details.open = false)), { once: true });
 });
 addEventListener("hashchange", followLink);
 if (document.getElementById("overview")) setUpOverview(document.getElementById("overview"));

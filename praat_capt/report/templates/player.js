@@ -1,13 +1,24 @@
-// Plays the stretch of any button with data-start and data-end inside an element with data-sound.
+// Plays the stretch of any button with data-start and data-end inside an element with data-sound,
+// and then the model's in its data-model.
 const EDGE_S = 0.02; // aligners' boundaries are often this far off
-let sounds, context, decoded, playing;
+const CLICK_WITHIN_S = 0.15; // of an embedded sound's end
+const BEFORE_MODEL_MS = 350;
+let sounds, context, decoded, fetched, playing;
 
+const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 const bytesOf = (base64) => Uint8Array.from(atob(base64), (letter) => letter.charCodeAt(0));
 
 function say(text) {
   const message = document.getElementById("message");
   message.textContent = text;
   message.hidden = !text;
+}
+
+function timeOfClick(buffer) {
+  const samples = buffer.getChannelData(0);
+  let loudest = samples.length - Math.round(CLICK_WITHIN_S * buffer.sampleRate);
+  for (let n = loudest; n < samples.length; n++) if (samples[n] > samples[loudest]) loudest = n;
+  return loudest / buffer.sampleRate;
 }
 
 async function playEmbedded(sound, start, end, signal) {
@@ -19,25 +30,46 @@ async function playEmbedded(sound, start, end, signal) {
   const source = new AudioBufferSourceNode(context, { buffer: await decoded.buffer });
   if (signal.aborted) return;
   source.connect(context.destination);
-  source.start(0, start - sound.start, end - start);
+  source.start(0, timeOfClick(source.buffer) - (sound.click - start), end - start);
   signal.onabort = () => source.stop();
   await new Promise((resolve) => (source.onended = resolve));
 }
 
-async function playLinked(sound, start, end, signal) {
-  const audio = new Audio(sound.url);
-  await new Promise((resolve, reject) => {
-    audio.onloadedmetadata = resolve;
+function loaded(url) {
+  const audio = new Audio(url);
+  return new Promise((resolve, reject) => {
+    audio.onloadedmetadata = () => resolve(audio);
     audio.onerror = reject;
   });
+}
+
+// A server without range requests gives a sound that cannot be sought in, unless it is all here.
+async function seekable(url, end) {
+  if (fetched?.url === url) return loaded(fetched.copy);
+  const audio = await loaded(url);
+  const reach = audio.seekable.length && audio.seekable.end(0);
+  if (location.protocol === "file:" || reach >= Math.min(end, audio.duration)) return audio;
+  const copy = URL.createObjectURL(await (await fetch(url)).blob());
+  if (fetched) URL.revokeObjectURL(fetched.copy);
+  fetched = { url, copy };
+  return loaded(copy);
+}
+
+async function playLinked(sound, start, end, signal) {
+  const audio = await seekable(sound.url, end);
   if (signal.aborted) return;
   audio.currentTime = Math.max(start, 0);
   signal.onabort = () => audio.pause();
   await audio.play();
-  while (!audio.paused && audio.currentTime < end) {
-    await new Promise((resolve) => setTimeout(resolve, 5));
-  }
+  while (!audio.paused && audio.currentTime < end) await wait(5);
   audio.pause();
+}
+
+async function playStretch(number, start, end, signal) {
+  const sound = sounds[number];
+  const lag = sound.lag ?? 0;
+  const how = sound.mp3 ? playEmbedded : playLinked;
+  await how(sound, +start - EDGE_S + lag, +end + EDGE_S + lag, signal);
 }
 
 async function play(button) {
@@ -45,20 +77,23 @@ async function play(button) {
   playing?.controller.abort();
   if (again && button.matches(".play")) return;
   sounds ??= JSON.parse(document.getElementById("sounds").textContent);
-  const sound = sounds[button.closest("[data-sound]")?.dataset.sound];
-  if (!sound) return say("This recording was not found when the report was made.");
+  const number = button.closest("[data-sound]")?.dataset.sound;
+  if (!number) return say("This page has no sound for this recording.");
   say("");
   const mine = (playing = { button, controller: new AbortController() });
   const { signal } = mine.controller;
-  const [start, end] = [+button.dataset.start - EDGE_S, +button.dataset.end + EDGE_S];
+  const { start, end, model } = button.dataset;
   button.classList.add("playing");
   try {
-    const lag = sound.lag ?? 0;
-    await (sound.mp3 ? playEmbedded : playLinked)(sound, start + lag, end + lag, signal);
+    await playStretch(number, start, end, signal);
+    if (model && !signal.aborted) {
+      await wait(BEFORE_MODEL_MS);
+      await playStretch(...model.split(" "), signal);
+    }
   } catch {
     if (!signal.aborted) {
-      say("This recording cannot be played: it or the report was moved, or the browser does " +
-        "not know its format. Make the report again with: praat-capt report --audio embed");
+      say("This recording cannot be played: it or this page was moved, or the browser does not " +
+        `know its format. ${document.getElementById("message").dataset.remedy}`);
     }
   }
   if (playing === mine) playing = undefined;
