@@ -26,15 +26,18 @@ _REPAIRS = [
         r"ts\.": "ʈʂ",
         r"s\.": "ʂ",
         r"z\.": "ʐ",
+        r"r\.": "ɽ",
         r"i\.": "ɨ",
         r"\[": "\u032a",
         r"[-}?\d#^.\"]": "",
-        r"(?<=[ptksʂɕ])h": "ʰ",
+        r"(?<=[ptksʂɕʃɽ])h": "ʰ",
         r"(?<=\w)nɡ": " ŋ",
         r"ɾ [ɾr]": "r",
         r"ʲ ʲ": "ʲ",
     }.items()
 ]
+_INDIC = ("Bengali", "Gujarati", "Hindi", "Marathi", "Nepali", "Punjabi", "Sindhi", "Urdu")
+"""It writes their affricates as palatal stops, which would get a VOT."""
 _DARK_L = re.compile(r"(?<=[aeiouıyAEIOU])l(?![aeiouıyhjl·])")
 _LOSE_DARK_L = ("Catalan", "Czech", "Dutch", "Portuguese (Portugal)", "Turkish")
 """In these, Praat's copy leaves out an l that ends a syllable."""
@@ -67,6 +70,8 @@ def phones_of(word: str, voice: str) -> Pronunciation:
         return ()
     if voice == "German":  # it has no symbol for a vocalised r
         said = said.replace("??", "ʊ ?").replace("?", "ɐ̯").replace("ɜ", "ɐ")
+    if voice in _INDIC:
+        said = said.replace("c", "tʃ").replace("ɟ", "dʒ")
     for pattern, mended in _REPAIRS:
         said = pattern.sub(mended, said)
     phones: list[str] = []

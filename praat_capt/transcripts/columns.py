@@ -1,5 +1,6 @@
 """Lines with a start and an end: FAVE's, Audacity's, HTK's, Whisper's and ELAN's export."""
 
+import csv
 import re
 from collections.abc import Sequence
 
@@ -11,54 +12,73 @@ from praat_capt.transcripts.transcript import Transcript, seconds
 _TIME = re.compile(r"(\d+:){0,2}(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
 _SPACED = re.compile(r"\s*([\d.,:]+)\s+([\d.,:]+)(?:\s+(.*?))??(?:\s-\d+\.\d+)?\s*")
 """HTK may end a line with a log likelihood."""
+_LONGEST_LINE = 10_000
 _NO_TIER = re.compile(r"file( path)?|(begin|end) time.*|duration.*", re.I)
 _WHO = re.compile(r"speaker.*|participant|name", re.I)
 
 
 def read_columns(text: str) -> Transcript | None:
-    """None for any other text."""
+    """None for any other text. A spreadsheet may have saved it with semicolons or commas."""
+    found = (_read(text, separator) for separator in ("\t" if "\t" in text else " ;,"))
+    return next(filter(None, found), None)
+
+
+def _read(text: str, separator: str) -> Transcript | None:
     # Audacity gives a label's frequencies on a line that starts with a backslash.
-    lines = enumerate(text.split("\n"), 1)
-    table = {n: _cells(line) for n, line in lines if line.strip() and line[0] not in "\\#"}
+    lines = ((n, line) for n, line in enumerate(text.split("\n"), 1) if line[:1] not in "\\#")
+    table = {n: row for n, line in lines if any(row := _cells(line, separator))}
     timed = {n: row for n, row in table.items() if _has_times(row)}
     if not timed or len(table) > 2 * len(timed) + 2:
         return None
-    width = max(map(len, timed.values()))
-    rows = [row + [""] * (width - len(row)) for row in timed.values()]
+    first = min(timed)
+    header = table.get(first - 1, [])
+    rows = _of_one_width(list(timed.values()), len(header), separator)
+    width = len(rows[0])
     times = [n for n in range(width - 1) if all(_TIME.fullmatch(row[n]) for row in rows)]
     if len(times) < 2:
         return None
     start, end = _start_and_end(times, rows)
-    if not _are_times(rows, start, end, is_spaced="\t" not in text):
+    if not _are_times(rows, start, end, has_tabs=separator == "\t"):
         return None
-    header = table.get(min(timed) - 1, [])
-    for n in table.keys() - timed.keys():
-        if n > min(timed) and table[n] != header:
+    for n, row in table.items():
+        is_like_a_row = len(row) >= width and any(map(_TIME.fullmatch, row))
+        if n not in timed and (is_like_a_row or (n > first and row != header)):
             raise CaptError(f"line {n} has no start and end time. Give it them, or remove it.")
     after = [n for n in range(end + 1, width) if n not in times]
     return of_speech(_tiers(rows, header + [""] * width, start, end, after))
 
 
-def _cells(line: str) -> list[str]:
-    if "\t" in line:
+def _cells(line: str, separator: str) -> list[str]:
+    if separator == "\t":
         return [cell.strip().strip('"') for cell in line.split("\t")]
-    spaced = _SPACED.fullmatch(line) if len(line) < 10_000 else None
-    return list(spaced.groups("")) if spaced else [line]
+    if len(line) > _LONGEST_LINE:
+        return [line]
+    if separator != " ":
+        return next(csv.reader([line], delimiter=separator))
+    return list(spaced.groups("")) if (spaced := _SPACED.fullmatch(line)) else [line.strip()]
+
+
+def _of_one_width(rows: list[list[str]], named: int, separator: str) -> list[list[str]]:
+    """Cells beyond the header's, or the shortest row's, are parts of a text with a separator."""
+    with_text = [len(row) for row in rows if not _TIME.fullmatch(row[-1])] or map(len, rows)
+    width = max(named, min(with_text), 3)
+    padded = (row + [""] * (width - len(row)) for row in rows)
+    return [[*row[: width - 1], separator.join(row[width - 1 :])] for row in padded]
 
 
 def _has_times(row: Sequence[str]) -> bool:
     return sum(bool(_TIME.fullmatch(cell)) for cell in row) >= 2
 
 
-def _are_times(rows: Sequence[Sequence[str]], start: int, end: int, is_spaced: bool) -> bool:
+def _are_times(rows: Sequence[Sequence[str]], start: int, end: int, has_tabs: bool) -> bool:
     """Rather than numbers that are to be read out, or that count the items."""
     if 2 * sum(seconds(row[end]) < seconds(row[start]) for row in rows) > len(rows):
         return False
-    if is_spaced and not any(map(str.isalpha, "".join(row[-1] for row in rows))):
+    if not has_tabs and not any(map(str.isalpha, "".join(row[-1] for row in rows))):
         return False
     last = rows[-1][end]
     is_whole = all(row[n].isdecimal() for row in rows for n in (start, end))
-    return not is_whole or start > 1 or int(last) >= (10_000 if is_spaced else 500)
+    return not is_whole or start > 1 or int(last) >= (500 if has_tabs else 10_000)
 
 
 def _start_and_end(times: Sequence[int], rows: Sequence[Sequence[str]]) -> tuple[int, int]:

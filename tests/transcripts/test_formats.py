@@ -54,6 +54,9 @@ FILES = {
         "Day 1\n\nid\tname\tfrom\tto\ttext\n1\tAna\t.5\t2.25\tGood day\n2\tBen\t3\t4.5\tYes",
         TWO,
     ),
+    "sheet.txt": ('A,Ana,0.5,2.25,"Good day"\nB,Ben,3,4.5,Yes\n', TWO),
+    "semicolons.txt": ("0,5;2,25;Good day\n3;4,5;Yes\n", ALONE),
+    "tab.txt": ("0.5\t2.25\tGood\tday\n3.0\t4.5\tYes\n", ALONE),
     "after.txt": ("0.5\t2.25\tAna\tGood day\n3\t4.5\tBen\tYes\n", TWO),
     "export.txt": (
         "tx\tAna\t00:00:00.500\t0.5\t00:00:02.250\t2.25\t00:00:01.750\t1.75\tGood day\ta.eaf\n"
@@ -122,7 +125,15 @@ def test_times_and_speakers_are_read_and_markup_is_not(tmp_path, name, encoding,
 
 @pytest.mark.parametrize(
     "text",
-    ["1 2 3 4\n5 6 7 8", "1 2 buckle my shoe", "1\t1\tcat\n1\t2\tdog", "10:05\n11:30", "Ana: Hi"],
+    [
+        "1 2 3 4\n5 6 7 8",
+        "1 2 buckle my shoe",
+        "1\t1\tcat\n1\t2\tdog",
+        "10:05\n11:30",
+        "Ana: Hi",
+        "2,500,000 people",
+        "1.5, 2.5, or more",
+    ],
 )
 def test_numbers_and_names_that_are_to_be_read_stay_text(tmp_path, text):
     transcript = read(tmp_path, "a.txt", text)
@@ -158,6 +169,7 @@ def test_other_data_is_no_transcript(tmp_path):
     ("name", "text", "cause"),
     [
         ("a.eaf", "<ANNOTATION_DOCUMENT>", "a.eaf is damaged"),
+        ("a.txt", "n/a\t1\tone\n2.5\t3\ttwo", "a.txt, line 1 has no start"),
         ("a.docx", "words", "a.docx is damaged"),
         ("a.txt", "0.5\t1\tone\nlost words\n2.5\t3\ttwo", "a.txt, line 2 has no start"),
     ],
