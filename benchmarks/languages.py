@@ -145,8 +145,8 @@ def whisper_rows(sounds: Sequence[Path], model: str) -> Iterator[str]:
 def _formants(sound: LabelledSound, settings: Settings) -> dict[str, list[tuple[float, float]]]:
     found: dict[str, list[tuple[float, float]]] = {}
     for vowel in pipeline.annotate([sound], settings)[0].vowels:
-        if vowel.stress == 1 and vowel.f1 and vowel.f2:
-            found.setdefault(vowel.target, []).append((vowel.f1, vowel.f2))
+        if vowel.stress == 1 and vowel.f1_50 and vowel.f2_50:
+            found.setdefault(vowel.target, []).append((vowel.f1_50, vowel.f2_50))
     return found
 
 

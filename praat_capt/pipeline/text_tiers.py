@@ -34,8 +34,7 @@ def recognised(sound: LabelledSound, settings: Settings) -> Transcript | None:
     from praat_capt.transcripts import whisper
 
     own = recording.on_channel(sound.speakers.of([""])[0].channel or recording.channel)
-    span = Interval(own.start, own.end)
-    return whisper.transcribe(own.samples, span, settings.whisper_model, settings.language.code)
+    return whisper.transcribe(own, settings.whisper_model, settings.language.code)
 
 
 def _fingerprint(recording: Recording) -> str:

@@ -2,7 +2,7 @@
 
 import functools
 import importlib.util
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,15 @@ from typing import Any
 import numpy as np
 
 from praat_capt.errors import CaptError, UsageError
+from praat_capt.inference.frames import CLASSES, STEP_S, Frames
 from praat_capt.intervals import Interval
+from praat_capt.recording import Recording
 from praat_capt.transcripts.transcript import Cue, Transcript
 
-_PIECE_S = 600
-"""Heard at a time, so that memory does not grow with the recording."""
+_PIECE, _MARGIN, _FEWEST = 2000, 20, 12
+"""In the encoder's rows. Whisper hears up to 30 s, but is apt to drop the end of that."""
+_HESITANT = "Um, so, uh, well, I, I think so."
+"""After a text in this style, it writes fillers and repetitions down too."""
 _OTHER_CODES = {"eng": "en", "cmn": "zh", "nb": "no", "jv": "jw", "fil": "tl"}
 _FILES = ["*.json", "model.bin", "model.safetensors", "model-*.safetensors", "vocabulary.*"]
 
@@ -33,30 +37,44 @@ def check(model: str, language: str) -> None:
         )
 
 
-def transcribe(
-    samples: Callable[[float, float], np.ndarray], whole: Interval, model: str, language: str
-) -> Transcript | None:
-    """`samples` gives a stretch at 16 kHz. None where no words are heard."""
-    cues: list[Cue] = []
-    start = whole.start
-    while start < whole.end:
-        end = min(start + _PIECE_S, whole.end)
+def transcribe(recording: Recording, model: str, language: str) -> Transcript | None:
+    """None where no words are heard."""
+    cues, code = [], _code(language)
+    for piece in _pieces(recording.frames):
         # With no sampling, and no text carried over, it gives the same again and does not loop.
         segments, _ = _loaded(model).transcribe(
-            samples(start, end),
-            _code(language),
+            recording.samples(piece.start, piece.end),
+            code,
             temperature=0,
             condition_on_previous_text=False,
-            vad_filter=True,
+            initial_prompt=_HESITANT if code == "en" else None,
         )
-        offset = start - whole.start
-        heard = [Cue(s.start + offset, s.end + offset, s.text) for s in segments]
-        heard = [cue for cue in heard if cue.start < end - whole.start]
-        if end < whole.end and heard and heard[-1].start > offset + _PIECE_S / 2:
-            end = whole.start + heard.pop().start  # it may have been cut short
-        cues, start = cues + heard, end
+        offset = piece.start - recording.start
+        cues += [
+            Cue(offset + part.start, offset + min(part.end, piece.duration), part.text)
+            for part in segments
+            if part.start < piece.duration
+        ]
     transcript = Transcript.of((c for c in cues if any(map(str.isalnum, c.label))), is_rough=True)
     return replace(transcript, model=model) if transcript.cues else None
+
+
+def _pieces(frames: Frames) -> Iterator[Interval]:
+    """The speech, cut at its clearest pauses. In silence Whisper makes words up.
+
+    The encoder finds it, as faster-whisper's own detector passes over some quiet speakers.
+    """
+    silence = np.exp(frames.log_posteriors[:, CLASSES.index("SIL")].astype(np.float32))
+    spoken = np.flatnonzero(silence < 0.5)
+    while len(spoken):
+        stop = spoken[0] + _PIECE
+        if stop <= spoken[-1]:
+            pauses = np.convolve(silence[stop - _PIECE // 2 : stop], np.ones(2 * _MARGIN), "same")
+            stop -= int(pauses[::-1].argmax())
+        own, spoken = np.split(spoken, [np.searchsorted(spoken, stop)])
+        if len(own) >= _FEWEST:
+            first, last = max(own[0] - _MARGIN, 0), min(own[-1] + _MARGIN, stop, len(silence))
+            yield Interval(frames.start + int(first) * STEP_S, frames.start + int(last) * STEP_S)
 
 
 def _code(language: str) -> str:

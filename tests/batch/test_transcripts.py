@@ -65,7 +65,7 @@ def heard(monkeypatch):
     """In place of Whisper, which mishears a word and makes up another. It counts the calls."""
     calls = []
 
-    def transcribe(_samples, whole, model, _language):
+    def transcribe(whole, model, _language):
         calls.append(model)
         cue = Cue(0, whole.end, "Keep the black cap in a big tub. Thanks for watching")
         return Transcript(cue.label, (cue,), is_rough=True, model=model)
