@@ -38,7 +38,9 @@ procedure compareTiers
     for .tier to .tiers
         .name$ = Get tier name: .tier
         .hasIntervals = Is interval tier: .tier
-        if .hasIntervals and index (.name$, "capt-") and not index_regex (.name$, "capt-(feedback|phones)")
+        if index (.name$, "capt-review")
+            .changed = 1
+        elsif .hasIntervals and index (.name$, "capt-") and not index_regex (.name$, "capt-(feedback|phones)")
             .interval = Get interval at time: .tier, time
             .start = Get start time of interval: .tier, .interval
             .end = Get end time of interval: .tier, .interval

@@ -5,6 +5,7 @@
 
 Add menu command: "Objects", "New", "CAPT", "", 0, ""
 Add menu command: "Objects", "New", "CAPT annotate a folder...", "", 1, "annotate_folder.praat"
+Add menu command: "Objects", "New", "CAPT review a folder...", "", 1, "review_folder.praat"
 Add menu command: "Objects", "New", "CAPT practise a sentence...", "", 1, "practise.praat"
 Add menu command: "Objects", "New", "CAPT draw a figure...", "", 1, "draw.praat"
 Add menu command: "Objects", "New", "CAPT train a model...", "", 1, "train.praat"
@@ -14,10 +15,10 @@ Add menu command: "Objects", "New", "CAPT run an experiment...", "", 1, "run_exp
 Add menu command: "Objects", "New", "CAPT score an experiment...", "", 1, "score_experiment.praat"
 
 # A plugin cannot give the editor a new menu, and Interval is one that every version has.
-Add menu command: "TextGridEditor", "Interval", "CAPT next least certain", "", 0, "next_uncertain.praat"
+Add menu command: "TextGridEditor", "Interval", "CAPT review...", "", 0, "review.praat"
 Add menu command: "TextGridEditor", "Interval", "CAPT next flagged word", "", 0, "next_flagged.praat"
 Add menu command: "TextGridEditor", "Interval", "CAPT measurements", "", 0, "measurements.praat"
-Add menu command: "TextGridEditor", "Interval", "CAPT tables", "", 0, "tables.praat"
+Add menu command: "TextGridEditor", "Interval", "CAPT tables...", "", 0, "choose_tables.praat"
 Add menu command: "TextGridEditor", "Interval", "CAPT annotate selection...", "", 0, "annotate.praat"
 
 procedure addToPairs: .sound$
@@ -28,7 +29,8 @@ procedure addToPairs: .sound$
     @add: .sound$, "CAPT annotate...", "annotate.praat"
     @add: .sound$, "CAPT refine and annotate...", "refine.praat"
     @add: .sound$, "CAPT scores and advice", "scores.praat"
-    @add: .sound$, "CAPT tables", "tables.praat"
+    @add: .sound$, "CAPT review...", "review.praat"
+    @add: .sound$, "CAPT tables...", "choose_tables.praat"
     @add: .sound$, "CAPT draw a figure...", "draw.praat"
 endproc
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import click
 
+from praat_capt.batch.calls import remember_call
 from praat_capt.batch.finding import Inputs
 from praat_capt.batch.folder import ResultsFolder
 from praat_capt.batch.plan import RunPlan
@@ -59,6 +60,8 @@ def run_and_exit(inputs: Inputs, report: bool = False, **how: Any) -> None:
     earlier_backups = backups_in(run.folder.path)
     workers = WorkerOptions(how["jobs"], how["scheduler"], how["timeout"])
     summary = annotate_all(run, workers, _progress)
+    if run.settings.only and summary.tables.has_rows:
+        remember_call(run.folder, click.get_current_context().params)
     _tell(run, summary)
     page = run.folder.path / "report.html"
     is_outdated = summary.tables.is_new and _is_report(page)  # it would contradict the tables

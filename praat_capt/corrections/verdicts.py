@@ -19,7 +19,7 @@ from praat_capt.transcription import Verdict
 
 _KEPT = "kept"
 _OPTIONS = "options"
-_PORTABLE = ("language", "only", "phone_tier", "word_tier")
+_PORTABLE = ("language", "only", "phone_tier", "word_tier", "refine")
 """The options that name no file."""
 _FORMANTS = ("F1", "F2", "F3")
 _RANGES = {"ceiling": CEILINGS_HZ, "formants": (3, 7)} | dict.fromkeys(_FORMANTS, (100, 6000))
@@ -38,7 +38,7 @@ def review_tier(tier_name: str) -> str:
 
 def point_for(task: Task, token: Interval, verdict: Verdict) -> Interval:
     """Each task has its own place in a token, since two points cannot share a time."""
-    time = token.middle - token.duration * list(TASKS).index(task.name) / 20
+    time = round(token.middle - token.duration * list(TASKS).index(task.name) / 20, 6)
     values = zip(_RANGES, (verdict.ceiling_hz, verdict.n_formants, *verdict.typed_hz), strict=True)
     parts = [_KEPT] * (not verdict.is_fix) + [f"{name} {n:g}" for name, n in values if n]
     return Interval(time, time, f"{task.name}: {', '.join(parts)}")
@@ -113,12 +113,12 @@ def options_label(options: Mapping[str, Any]) -> str:
     return f"{_OPTIONS}: {json.dumps(own, ensure_ascii=False)}"
 
 
-def stored_options(grid: Grid) -> dict[str, str]:
+def stored_options(grid: Grid) -> dict[str, Any]:
     names = (tier.name for tier in grid.tiers if is_review(tier))
     texts = (text for name in names for _, task, text in _points(grid, name) if task == _OPTIONS)
     try:
         stored = json.loads(next(texts, "{}"))
-        return {name: str(stored[name]) for name in _PORTABLE if name in stored}
+        return {name: stored[name] for name in _PORTABLE if name in stored}
     except (ValueError, TypeError):
         raise CaptError(
             f'{grid.name}: the point "{_OPTIONS}" of {REVIEW_TIER} is damaged. Remove it.'

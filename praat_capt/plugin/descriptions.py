@@ -1,7 +1,7 @@
 """Records in words, for Praat's Info window."""
 
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -61,6 +61,14 @@ def notes(name: str, result: Result) -> str:
     """What the tiers cannot show, such as words that were not read."""
     reasons = [in_praat_terms(parts_of(p.reason)) for p in result.problems if p.start is None]
     return paragraph(f"Note on {name}", *_few(reasons)) if reasons else ""
+
+
+def skipped(problems: Iterable[Mapping[str, str]]) -> str:
+    """The rows of the problems' table that are about one token."""
+    lines = [
+        f"{p['file']}, {float(p['start']):.2f} s: {p['reason']}" for p in problems if p["start"]
+    ]
+    return paragraph("Not measured", *_few(lines)) if lines else ""
 
 
 def _details(token: Any, language: Language) -> str:

@@ -93,8 +93,9 @@ class Reply:
         self._steps += [("read", str(path)), ("name", name)]
         return path
 
-    def add_table(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-        _write_table(self.add_object(name), columns, rows)
+    def add_table(self, name: str, columns: Sequence[str], rows: Iterable[Sequence[Cell]]) -> Path:
+        _write_table(path := self.add_object(name), columns, rows)
+        return path
 
     def link(self, grid_id: int | None = None) -> None:
         """Tie the review Table just added to a TextGrid: by default, the one added before it."""
@@ -103,6 +104,13 @@ class Reply:
     def select(self, object_id: int | None = None) -> None:
         """By default, the object just added. If nothing is selected, the selection stays."""
         self._steps.append(("select", str(object_id or "")))
+
+    def edit(self, grid_id: int) -> None:
+        """The TextGrid that the next steps change."""
+        self.step("edit", grid_id)
+
+    def step(self, name: str, value: object) -> None:
+        self._steps.append((name, str(value)))
 
     def inform(self, text: str) -> None:
         """Add a paragraph to what the Info window will show."""

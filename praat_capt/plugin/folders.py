@@ -6,6 +6,8 @@ import sys
 import webbrowser
 from pathlib import Path
 
+from praat_capt.batch.calls import calls_for, edited_sounds
+from praat_capt.batch.folder import ResultsFolder
 from praat_capt.errors import CaptError
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.forms import own_model
@@ -36,10 +38,11 @@ def annotate_folder(request: Request, reply: Reply) -> None:
 
 
 def train(request: Request, reply: Reply) -> None:
-    task = request.text("task")
+    task, _, only_checked = request.text("task").partition(",")
     model = _inside(request, "model_name", f"own-{task}")
     model = model if model.suffix.lower() == ".onnx" else model.with_name(f"{model.name}.onnx")
-    if _run(["train", task, *_labelled_inputs(request), f"--output={model}"], reply):
+    options = [f"--output={model}", *["--checked"] * bool(only_checked)]
+    if _run(["train", task, *_labelled_inputs(request), *options], reply):
         reply.inform(f"To use it, give this as Own model in CAPT annotate:\n{model}")
 
 
@@ -72,6 +75,24 @@ def run_experiment(request: Request, reply: Reply) -> None:
 
 def score_experiment(request: Request, reply: Reply) -> None:
     _run(["experiment", "score", str(_folder(request, "experiment"))], reply)
+
+
+def results_folder(request: Request) -> Path:
+    """The folder that was chosen, or else the results in it."""
+    chosen = _folder(request, "results")
+    for folder in (chosen, chosen / _RESULTS):
+        if (folder / "recordings.csv").is_file():
+            return folder
+    raise CaptError(f"{chosen} holds no results. Use CAPT annotate a folder first.")
+
+
+def catch_up(path: Path, reply: Reply) -> None:
+    """Bring the tables in line with the TextGrids, with the options that they were made with."""
+    folder = ResultsFolder(path)
+    for arguments in calls_for(folder, edited_sounds(folder)):
+        _run(["annotate", *arguments], reply)
+    if any(sound.exists() for sound in edited_sounds(folder)) and not reply.errors:
+        reply.inform(f"To bring the tables in {path} up to date, annotate its recordings again.")
 
 
 def _folder(request: Request, field: str) -> Path:

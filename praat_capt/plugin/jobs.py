@@ -5,7 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from praat_capt import pipeline
-from praat_capt.errors import CaptError
+from praat_capt.corrections.edits import capt_tiers
+from praat_capt.corrections.verdicts import stored_options
+from praat_capt.errors import CaptError, Problem
+from praat_capt.phones import detect_phone_set
 from praat_capt.pipeline import LabelledSound, Result
 from praat_capt.plugin import descriptions, state
 from praat_capt.plugin.ahead import encoding_ahead
@@ -13,11 +16,19 @@ from praat_capt.plugin.exchange import PraatObject, Reply, Request
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker, SpeakerMap
-from praat_capt.textgrid import read_grid
+from praat_capt.tasks.table import FEEDBACK_TIER, PROFICIENCY
+from praat_capt.textgrid import Grid, find_speakers, read_grid
 from praat_capt.transcripts import Transcript
 
 SUFFIX = "_capt"
 """Ends the name of an annotated TextGrid."""
+
+_NO_LANGUAGE = Problem(
+    None,
+    None,
+    "this result has no English tiers and no record of its language, so its labels are taken as "
+    "they are; to name the language, use CAPT annotate",
+)
 
 
 def lone_sounds(objects: Sequence[PraatObject]) -> Sequence[PraatObject]:
@@ -93,8 +104,24 @@ def selected(request: Request) -> list[Pair]:
         pair = opened(sound)
         said = Transcript(stored.text) if stored.text else None
         labelled = replace(pair.labelled, grid=grid, transcript=said, baseline=stored.baseline)
-        found.append(Pair(sound, textgrid, labelled, stored.options, stored.speaker))
+        options = stored.options or stored_options(grid)
+        if not options and not stored.baseline.histories and _is_foreign_result(grid):
+            options, labelled = {"language": "und"}, replace(labelled, problems=(_NO_LANGUAGE,))
+        found.append(Pair(sound, textgrid, labelled, options, stored.speaker))
     return found
+
+
+def _is_foreign_result(grid: Grid) -> bool:
+    """Only English gets scores and feedback, and what is recognised is spelled in ARPAbet."""
+    tiers = {name.lower(): grid.tiers[n] for name, n in capt_tiers(grid).items()}
+    if any(FEEDBACK_TIER in name or PROFICIENCY.tier in name for name in tiers):
+        return False
+    try:
+        phones = (speaker.phones for speaker in find_speakers(grid) if speaker.phones)
+        labels = [item.label for tier in phones for item in tier.labelled]
+    except CaptError:
+        return False
+    return bool(tiers and labels) and detect_phone_set(labels) != "arpabet"
 
 
 def run(todo: Sequence[Pair], reply: Reply) -> list[tuple[Pair, Result]]:

@@ -1,16 +1,25 @@
 """The commands that work on Praat's objects, and answer with new ones or in the Info window."""
 
 import math
+import re
 from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import astuple, fields, replace
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any
 
-from praat_capt.corrections.baseline import digest
+import parselmouth
+from parselmouth.praat import call
+
+from praat_capt.corrections import archive
+from praat_capt.corrections.baseline import digest, text_digest
+from praat_capt.corrections.edits import capt_tiers
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval
 from praat_capt.pipeline import Result
 from praat_capt.plugin import descriptions, jobs, state
+from praat_capt.plugin.changes import change_grid
 from praat_capt.plugin.descriptions import ReviewToken
 from praat_capt.plugin.exchange import ENCODING, Reply, Request
 from praat_capt.plugin.forms import own_model
@@ -27,7 +36,10 @@ _LINK_COLUMNS = ("textgrid", "table")
 def annotate(request: Request, reply: Reply, **options: Any) -> None:
     options |= request.given("language", "phone_tier", "word_tier") | own_model(request)
     options["only"] = ",".join(_ticked_tasks(request))
-    todo = [replace(pair, options=options) for pair in jobs.selected(request)]
+    todo = [
+        replace(pair, options=options, labelled=replace(pair.labelled, problems=()))
+        for pair in jobs.selected(request)
+    ]
     if "start" not in request.fields:
         _annotate(todo, request, reply)
         return
@@ -65,24 +77,64 @@ def practise(request: Request, reply: Reply) -> None:
         reply.inform(descriptions.scores(result, request.plugin))
 
 
-def tables(request: Request, reply: Reply) -> None:
-    """The tables always agree with the tiers: if those have to change, there is a new TextGrid."""
+def choose_tables(request: Request, reply: Reply) -> None:
+    chosen = re.findall(r"\w+", request.text("tables"))
+    tables(request, reply, () if chosen == ["all"] else chosen)
+
+
+def tables(request: Request, reply: Reply, chosen: Sequence[str] = ()) -> None:
+    """The tables always agree with the tiers, which are first brought up to date."""
     if not (done := jobs.run(jobs.selected(request), reply)):
         return
     stem = done[0][0].name if len(done) == 1 else "capt"
-    for name, rows in _tables(done).items():
-        if rows:
-            columns = list(dict.fromkeys(column for row in rows for column in row))
-            reply.add_table(f"{stem}_{name}", columns, (list(map(r.get, columns)) for r in rows))
-            reply.select()
+    made = {name: rows for name, rows in _tables(done).items() if rows}
+    if not (wanted := [name for name in made if name in chosen or not chosen]):
+        reply.inform(f"There are no rows for {request.text('tables')}.")
+    if "problems" not in wanted:
+        reply.inform(descriptions.skipped(made.get("problems", ())))
+    for name in wanted:
+        columns = list(dict.fromkeys(column for row in made[name] for column in row))
+        cells = (list(map(row.get, columns)) for row in made[name])
+        path = reply.add_table(f"{stem}_{name}", columns, cells)
+        reply.select()
+        if "tables" in request.fields:  # a script may still want its earlier ones
+            _remove_earlier(f"{stem}_{name}", path, request, reply)
     for pair, result in done:
-        if pair.labelled.grid and digest(pair.labelled.grid.tiers) != digest(result.grid.tiers):
+        if not update(pair, result, request, reply):
             _add_result(pair, result, reply, selected=False)
-            reply.inform(
-                f"Some tokens were predicted anew, so the tables describe a new TextGrid "
-                f"{pair.name}{SUFFIX}, at the end of the Objects list.\n"
-                "It holds all your corrections, and the one that you edited is unchanged."
-            )
+            reply.inform(f"The tables describe a new TextGrid, {pair.name}{SUFFIX}.")
+
+
+def update(pair: Pair, result: Result, request: Request, reply: Reply) -> bool:
+    """Whether the TextGrid now holds the result. One without `capt-` tiers is never changed."""
+    old = pair.labelled.grid
+    assert old and pair.grid
+    if digest(old.tiers) == digest(result.grid.tiers):
+        return True
+    if not capt_tiers(old) or not change_grid(pair.grid.id, old, result.grid, reply):
+        return False
+    if any(item.kind == "Review" and item.id == pair.grid.id for item in request.objects):
+        reply.step("unlink", pair.grid.id)
+        _add_review(pair, result, reply)
+        reply.link(pair.grid.id)
+    else:
+        _keep_state(pair, result, reply)
+    reply.inform(f"Some predictions in {pair.grid} were made anew. Your corrections are kept.")
+    return True
+
+
+def _remove_earlier(name: str, new: Path, request: Request, reply: Reply) -> None:
+    """The Tables of this name that are still as they were made."""
+
+    def content(path: str | Path) -> dict[str, Any]:
+        return {"cells": text_digest(call(parselmouth.read(str(path)), "List", False))}
+
+    key = f"table-{text_digest(name)}"
+    made = archive.remembered(request.plugin / name, key)
+    for item in request.objects:
+        if (item.kind, item.name) == ("Table", name) and content(item.path) in made:
+            reply.step("remove", item.id)
+    archive.remember(request.plugin, key, request.plugin, content(new))
 
 
 def scores(request: Request, reply: Reply) -> None:
@@ -90,7 +142,7 @@ def scores(request: Request, reply: Reply) -> None:
         reply.inform(descriptions.scores(result, request.plugin))
 
 
-def review(request: Request, reply: Reply) -> None:
+def review_table(request: Request, reply: Reply) -> None:
     """A Table for the TextGrid as it stands, which may hold older predictions than today's."""
     for pair, result in jobs.run(jobs.selected(request), reply):
         assert pair.grid
@@ -159,12 +211,17 @@ def _add_result(pair: Pair, result: Result, reply: Reply, selected: bool) -> Non
     reply.link()
 
 
-def _add_review(pair: Pair, result: Result, reply: Reply) -> None:
-    """The editor's commands answer from this Table at once. The least certain token comes first."""
+def _keep_state(pair: Pair, result: Result, reply: Reply) -> state.State:
     said, times = pair.labelled.transcript, (result.grid.start, result.grid.end)
     text = said.text if said else None
     stored = state.State(pair.options, pair.speaker, text, result.baseline, times)
     state.keep(stored, pair.sound, reply.request_path.parents[1])
+    return stored
+
+
+def _add_review(pair: Pair, result: Result, reply: Reply) -> None:
+    """The editor's commands answer from this Table at once. The least certain token comes first."""
+    stored = _keep_state(pair, result, reply)
     tokens = descriptions.tokens(result, pair.settings.language)
     ranked = sorted(tokens, key=lambda t: math.inf if t.confidence is None else t.confidence)
     rows = (

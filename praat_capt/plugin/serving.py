@@ -5,12 +5,14 @@ import importlib
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from praat_capt.errors import CaptError, explain
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.plugin.installation import DEFAULT_MODELS, check_scripts, sweep
+
+_FEWER_MODELS = {"candidates": ("encoder", "formant", "backness"), "typed": (), "clicked": ()}
 
 
 def serve(request_path: Path) -> None:
@@ -18,11 +20,11 @@ def serve(request_path: Path) -> None:
     request_path.with_suffix(".started").touch()
     reply = Reply(request_path)
     try:
-        with _loading_models():
+        check_scripts(request_path.parents[1])
+        request = Request.read(request_path)
+        with _loading_models(_FEWER_MODELS.get(request.command, DEFAULT_MODELS)):
             from praat_capt.plugin.forms import remember
 
-            check_scripts(request_path.parents[1])
-            request = Request.read(request_path)
             remember(request)
             # Only the command's own module is imported, for a quick start.
             module = importlib.import_module(f"praat_capt.plugin.{request.module}")
@@ -35,13 +37,13 @@ def serve(request_path: Path) -> None:
 
 
 @contextlib.contextmanager
-def _loading_models() -> Iterator[None]:
+def _loading_models(tasks: Sequence[str]) -> Iterator[None]:
     """onnxruntime releases the interpreter's lock, so another core can load while this imports."""
     from praat_capt.inference.models import load_model
 
     def load() -> None:
         with contextlib.suppress(CaptError):  # it is raised again if the model is needed
-            for task in DEFAULT_MODELS:
+            for task in tasks:
                 load_model(task, "capt")
 
     sys.setswitchinterval(0.0002)

@@ -104,6 +104,26 @@ procedure obey: .status
             Formula: "table", string$ (.id)
         elsif .step$ = "select"
             .chosen# = combine# (.chosen#, { if .value$ = "" then .id else number (.value$) fi })
+        elsif .step$ = "remove"
+            removeObject: number (.value$)
+        elsif .step$ = "unlink"
+            @findReview: number (.value$)
+            removeObject: findReview.table
+        elsif .step$ = "edit"
+            selectObject: number (.value$)
+        elsif .step$ = "new tier"
+            .tier = Get number of tiers
+            Insert interval tier: .tier + 1, .value$
+        elsif .step$ = "tier"
+            .tier = number (.value$)
+        elsif .step$ = "join"
+            Remove boundary at time: .tier, number (.value$)
+        elsif .step$ = "cut"
+            Insert boundary: .tier, number (.value$)
+        elsif .step$ = "interval"
+            .interval = number (.value$)
+        elsif .step$ = "label"
+            Set interval text: .tier, .interval, .value$
         elsif .step$ = "info"
             writeInfoLine: .value$
         elsif .step$ = "error"
@@ -125,7 +145,7 @@ procedure tidy
     for .file to size (.files$#)
         nocheck deleteFile: begin.folder$ + .files$# [.file]
     endfor
-    selectObject: begin.selection#
+    nocheck selectObject: begin.selection#
 endproc
 
 procedure fail: .message$

@@ -6,24 +6,12 @@ include procedures/objects.praat
 procedure requireReview
     @findReview: locate.grid
     if not findReview.table
-        @begin: "objects", "review"
+        @begin: "objects", "review_table"
         @attachObjects
         @run
         @findReview: locate.grid
     endif
     .table = findReview.table
-endproc
-
-# The number of the selected TextGrid's last tier of this name, or 0.
-procedure findTier: .name$
-    .number = 0
-    .tiers = Get number of tiers
-    for .tier to .tiers
-        .candidate$ = Get tier name: .tier
-        if .candidate$ = .name$
-            .number = .tier
-        endif
-    endfor
 endproc
 
 # Afterwards Tab plays the interval, and typing replaces its label.

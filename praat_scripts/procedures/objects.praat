@@ -93,6 +93,18 @@ procedure attachEditorCopy: .info$
     @mention: "Sound", 0, extractLine$ (.info$, "Object name: "), begin.stem$ + ".in0"
 endproc
 
+# The number of the selected TextGrid's last tier of this name, or 0.
+procedure findTier: .name$
+    .number = 0
+    .tiers = Get number of tiers
+    for .tier to .tiers
+        .candidate$ = Get tier name: .tier
+        if .candidate$ = .name$
+            .number = .tier
+        endif
+    endfor
+endproc
+
 # The Table that was made with an annotated TextGrid, or 0. Either may have been renamed.
 procedure findReview: .grid
     .selection# = selected# ()

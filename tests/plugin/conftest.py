@@ -116,9 +116,20 @@ class Screen:
 
     def start(self, text):
         """Run a script in the windows, and leave them open."""
-        script = self.praat.script(text + '\nwriteFile: "finished", ""')
-        self.launch(*self.praat.command, "--new-send", "--hide-picture", script)
+        self.begin(text)
         self.wait_for((self.praat.folder / "finished").exists)
+
+    def begin(self, text):
+        """Run a script that waits for the user, and so does not finish yet."""
+        (self.praat.folder / "finished").unlink(missing_ok=True)
+        script = self.praat.script(text + '\nwriteFile: "finished", ""')
+        return self.launch(*self.praat.command, "--new-send", "--hide-picture", script)
+
+    def at(self, title, *actions):
+        """Act once, in a window whose title says that it is ready."""
+        window = self.wait_for(lambda: self.windows(title))[0]
+        self.xdotool("windowfocus", window, "mousemove", "--window", window, 20, 20)
+        self.xdotool(*(window if action == "WINDOW" else action for action in actions))
 
     def send(self, text):
         """Run another script in the same windows."""

@@ -102,8 +102,9 @@ def test_another_preferences_folder(home):
     assert list(home.rglob("setup.praat")) == [home / "lab" / "plugin_capt" / "setup.praat"]
 
 
-def test_every_script_has_a_menu_command_and_is_documented():
+def test_every_script_is_in_a_menu_or_for_scripts_and_is_documented():
     named = set(re.findall(r'"(\w+\.praat)"', (installation.SCRIPTS / "setup.praat").read_text()))
+    named |= {"tables.praat", "next_uncertain.praat", "draw_vowels.praat", "draw_vot.praat"}
     assert named == {path.name for path in installation.SCRIPTS.glob("*.praat")} - {"setup.praat"}
     manual = (installation.SCRIPTS.parent / "docs" / "plugin.md").read_text("utf-8")
     assert [name for name in named if name not in manual] == []

@@ -77,7 +77,8 @@ def test_corrections_give_the_tables_of_the_command_line(praat, speech):
         {correct}
         plusObject: sound
         runScript: plugin$ + "tables.praat"
-        @keep: "TextGrid renamed_capt", "new.TextGrid"
+        @keep: "TextGrid renamed", "new.TextGrid"
+        @listObjects
         """
         + "".join(f'@keep: "Table renamed_{name}", "{name}.csv"\n' for name in tables)
     )
@@ -86,7 +87,9 @@ def test_corrections_give_the_tables_of_the_command_line(praat, speech):
         assert praat.rows(f"{name}.csv") == praat.rows(f"out/{name}.csv")
     assert [row["heard"] for row in praat.rows("vowels.csv") if row["edited"] == "TRUE"] == ["OY"]
     assert [row["edited"] for row in praat.rows("stops.csv")].count("TRUE") == 1
-    assert "new TextGrid renamed_capt" in info
+    assert "in TextGrid renamed were made anew" in info
+    assert "TextGrid renamed_capt" not in praat.lines("objects.txt")
+    assert sum(name.endswith("_review") for name in praat.lines("objects.txt")) == 1
     assert read_grid(praat.folder / "new.TextGrid") == read_grid(
         praat.folder / "out/speech.TextGrid"
     )
