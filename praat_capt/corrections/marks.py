@@ -9,7 +9,10 @@ from praat_capt.intervals import Interval, giving_way, in_order, paired, touchin
 from praat_capt.tasks.table import Task
 from praat_capt.transcription import Phone, PhoneKind, Transcription
 
-_ANCHORED = 1e6
+_ANCHORED, _MOVED = 1e6, 1e3
+_ANCHOR_PRECISION_S = 1e-4
+_DRIFT_S = 0.2
+"""How far a new alignment may have moved a phone."""
 
 
 def marked(
@@ -25,8 +28,7 @@ def marked(
     if kind is None:
         return replace(transcription, utterance_marks=marks), []
     tokens = [phone for phone in transcription.phones if phone.kind == kind]
-    owned = paired(_fits(tokens, marks, task.reach_s))
-    deleted = paired(_fits(tokens, history.deleted, 0.0))
+    owned, deleted = _claims(tokens, history, task.reach_s)
     phones = [phone for phone in transcription.phones if phone.kind != kind]
     problems = []
     for n, token in enumerate(tokens):
@@ -43,6 +45,33 @@ def marked(
     placed = set(owned.values())
     phones += (_phone(transcription, kind, mark) for k, mark in enumerate(marks) if k not in placed)
     return replace(transcription, phones=tuple(in_order(phones))), problems
+
+
+def _claims(
+    tokens: Sequence[Phone], history: TierHistory, reach_s: float
+) -> tuple[dict[int, int], dict[int, int]]:
+    """Each token's mark, and each one's deletion.
+
+    A token that the tier has nothing for may have moved from under its edit, so it is preferred.
+    """
+    edits = (history.marks, reach_s), (history.deleted, 0.0)
+    fits = [list(_fits(tokens, *edit)) for edit in edits]
+    if not history.kept:
+        untouched = in_order(set(history.entries) - set(history.marks))
+        known = set(paired(_fits(tokens, untouched, reach_s)))
+        known |= {n for own in fits for fit, n, _ in own if fit > _ANCHORED / 2}
+        for own, (entries, reach) in zip(fits, edits, strict=True):
+            own += (
+                (_MOVED - abs(tokens[n].middle - entry.anchor), n, k)
+                for k, entry in enumerate(entries)
+                # A VOT that is its own anchor was added by the user, and had no phone.
+                if not reach or abs(entry.anchor - entry.middle) > _ANCHOR_PRECISION_S
+                for n in touching(
+                    tokens, Interval(entry.anchor - _DRIFT_S, entry.anchor + _DRIFT_S)
+                )
+                if n not in known
+            )
+    return paired(fits[0]), paired(fits[1])
 
 
 def _fits(

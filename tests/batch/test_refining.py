@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import pytest
 
@@ -81,3 +82,19 @@ def test_corrections_of_our_own_alignment_are_not_refined_away(study):
     study.run("--refine")
     assert starts(study)[0] == pytest.approx(start)
     assert "capt-phones" not in study.names()
+
+
+@pytest.mark.parametrize("label", ["OY1", ""])
+def test_an_edit_follows_its_phone_when_the_phone_is_moved_from_under_it(study, label):
+    study.add()
+    study.run()
+    targets = study.column("vowels", "target")
+    study.edit("capt-vowel", 0, label=label)
+    stop, vowel, last, *rest = study.tier("phones")
+    moved = replace(vowel, start=vowel.end, end=vowel.end + 0.03)
+    study.write(
+        "phones", [replace(stop, end=moved.start), moved, replace(last, start=moved.end), *rest]
+    )
+    study.run()
+    assert study.column("vowels", "target") == (targets if label else targets[1:])
+    assert study.column("vowels", "edited").count("TRUE") == bool(label)
