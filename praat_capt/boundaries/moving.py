@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import TypeVar
 
 import numpy as np
@@ -51,7 +50,7 @@ def on_landmarks(
     )
     found = _spaced(found.clip(earliest, latest), np.minimum(usual, np.diff(times)), latest)
     new = np.where(earliest == latest, times, found.round(9))
-    moves = {time: time for span in within for time in (span.start, span.end)}
+    moves = _unmoved(within)
     for phone, n in zip(phones, starts, strict=True):
         moves[phone.start], moves[phone.end] = new[n : n + 2].tolist()
     return _moved(transcription, moves)
@@ -62,14 +61,19 @@ def with_vowels_from(
 ) -> Transcription:
     """`onsets` says, by a stop's index, when the voice starts after it. So does a vowel there."""
     phones = transcription.phones
-    moves = {time: time for phone in phones for time in (phone.start, phone.end)}
-    fixed = {time for span in within for time in (span.start, span.end)}
-    for index, (stop, vowel) in enumerate(pairwise(phones)):
-        if vowel.kind != "vowel" or (onset := onsets.get(index)) is None:
+    fixed = _unmoved(within)
+    moves = _unmoved(phones) | fixed
+    for index, onset in onsets.items():
+        if index + 1 == len(phones) or phones[index + 1].kind != "vowel":
             continue
-        has_room = stop.start + TOUCHING_S < onset <= vowel.end - _SHORTEST_AFTER_ONSET_S
-        if has_room and stop.end == vowel.start and stop.end not in fixed:
-            moves[stop.end] = onset
+        stop, vowel, *rest = phones[index : index + 3]
+        # A vowel that is mostly devoiced borrows from the next sound. One that is wholly so stays.
+        end = max(vowel.end, round(onset + _SHORTEST_AFTER_ONSET_S, 9))
+        lends = rest and rest[0].kind == "other" and rest[0].end - end >= _SHORTEST_OTHER_S
+        has_room = end == vowel.end or (lends and vowel.end not in fixed)
+        is_free = stop.end == vowel.start and stop.end not in fixed
+        if is_free and has_room and stop.start + TOUCHING_S < onset < vowel.end:
+            moves[stop.end], moves[vowel.end] = onset, end
     return _moved(transcription, moves)
 
 
@@ -84,11 +88,17 @@ def retimed(spans: Sequence[_Span], moves: Moves) -> tuple[_Span, ...]:
         return tuple(spans)
     old, new = np.array(sorted(moves.items())).T
     times = np.array([(span.start, span.end) for span in spans])
-    between = np.interp(times, old, np.maximum.accumulate(new) - old, left=0, right=0) + times
+    between = (
+        np.interp(times, old, np.maximum.accumulate(new) - old, left=0, right=0).round(3) + times
+    )
     return tuple(
         replace(span, start=moves.get(span.start, start), end=moves.get(span.end, end))
         for span, (start, end) in zip(spans, between.round(9).tolist(), strict=True)
     )
+
+
+def _unmoved(spans: Iterable[Interval]) -> dict[float, float]:
+    return {time: time for span in spans for time in (span.start, span.end)}
 
 
 def _moved(transcription: Transcription, moves: Moves) -> Transcription:

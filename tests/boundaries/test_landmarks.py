@@ -127,3 +127,13 @@ def test_the_tiers_do_not_depend_on_the_tasks_or_on_being_read_back(speech):
     assert praat_capt.annotate(speech.sound, text=speech.text, only="vowel").vowels == whole.vowels
     again = praat_capt.annotate(speech.sound, whole.to_parselmouth(), overwrite=True)
     assert (again.vowels, again.stops, again.phones) == (whole.vowels, whole.stops, whole.phones)
+
+
+@pytest.mark.parametrize(
+    ("onset", "edges"),
+    [(0.12, [0.12, 0.15]), (0.14, [0.14, 0.16]), (0.17, [0.1, 0.15])],
+    ids=["voiced", "mostly devoiced", "devoiced"],
+)
+def test_a_vowel_starts_with_its_voice_if_it_has_any(onset, edges):
+    found = boundaries.with_vowels_from(said((0, 0.1, 0.15, 0.25), "kan"), {0: onset})
+    assert edges_of(found) == [0, *edges, 0.25]
