@@ -9,8 +9,6 @@ from praat_capt.languages import language_of
 from praat_capt.textgrid import read_grid, transcribe
 from praat_capt.transcription import Transcription
 
-SHORTEST_VOWEL_S = 0.05
-
 _TIMIT = {"ax-h": "ax", "ix": "ax", "axr": "er", "ux": "uw", "hv": "hh", "nx": "n", "q": "ʔ"}
 _TIMIT |= {"dx": "ɾ", "el": "l", "em": "m", "en": "n", "eng": "ng"}
 _RELEASES = {"tcl": ("t", "ch"), "dcl": ("d", "jh")}

@@ -47,6 +47,22 @@ def test_annotate_adds_a_grid_and_changes_nothing(praat, speech):
     assert after == praat_capt.annotate(praat.folder / "loud.Sound", before).grid
 
 
+def test_refining_holds_for_the_tables_too(praat, speech):
+    sound = speech.save(praat.folder)
+    praat.run("""
+        @pair: "speech"
+        runScript: plugin$ + "refine.praat", "yes", "yes", "yes", "en", "no", "", "", ""
+        @keep: "TextGrid speech_capt", "after.TextGrid"
+        runScript: plugin$ + "tables.praat"
+        @keep: "Table speech_vowels", "vowels.csv"
+    """)
+    result = praat_capt.annotate(sound, speech.textgrid, refine=True)
+    assert result.grid.tiers[-1].name == "capt-phones"
+    assert read_grid(praat.folder / "after.TextGrid") == result.grid
+    starts = [float(row["start"]) for row in praat.rows("vowels.csv")]
+    assert starts == [vowel.start for vowel in result.vowels]
+
+
 def test_corrections_give_the_tables_of_the_command_line(praat, speech):
     """A label is corrected, a vowel deleted, a phone moved under its prediction, a VOT moved."""
     sound = speech.save(praat.folder)
