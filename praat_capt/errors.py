@@ -54,6 +54,12 @@ class Problem:
     reason: str
 
 
+NOT_ENGLISH = Message(
+    "the speech does not sound like English, so it has no proficiency score.",
+    "Give its language with {--language}, or its text if it is English.",
+)
+"""A problem's reason that the command repeats at the end of a run."""
+
 _REMEDIES = {
     errno.ENOSPC: "Free some space and run the same command again.",
     errno.EDQUOT: "Free some space and run the same command again.",

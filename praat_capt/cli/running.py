@@ -13,8 +13,10 @@ from praat_capt.batch.finding import Inputs
 from praat_capt.batch.folder import ResultsFolder
 from praat_capt.batch.plan import RunPlan
 from praat_capt.batch.running import RunSummary, WorkerOptions, annotate_all
-from praat_capt.cli.messages import tell_failure
+from praat_capt.cli.messages import tell, tell_failure
 from praat_capt.cli.options import absolute, with_options
+from praat_capt.errors import NOT_ENGLISH, Message
+from praat_capt.output.tables import read_table
 from praat_capt.ownership import BACKUPS
 from praat_capt.settings import DEVICES
 
@@ -140,10 +142,18 @@ def _tell(run: RunPlan, summary: RunSummary) -> None:
             f"No TextGrid or transcript was found for {_such_as(summary.recognised)}. "
             "Phones were recognised, so there is no feedback."
         )
+        _tell_of_other_languages(run, summary.recognised)
     counts = [f"{_count(summary.done)} done"]
     counts += [f"{summary.up_to_date:,} up to date"] * bool(summary.up_to_date)
     counts += [f"{len(summary.failures):,} failed (see problems.csv)"] * bool(summary.failures)
     click.echo(f"{', '.join(counts)}. The results are in {run.folder.path}")
+
+
+def _tell_of_other_languages(run: RunPlan, recordings: Sequence[str]) -> None:
+    problems = read_table(run.folder.path, "problems")
+    foreign = {row["file"] for row in problems if row["reason"] == NOT_ENGLISH}
+    if files := [file for file in recordings if file in foreign]:
+        tell(Message(f"In {_such_as(files)},", NOT_ENGLISH))
 
 
 def _such_as(items: Sequence[object], noun: str = "recording") -> str:

@@ -6,7 +6,7 @@ from praat_capt.errors import UsageError
 
 SHIPPED = Path(__file__).resolve().parents[2] / "onnx_models"
 """Holds TASK-NAME.onnx."""
-PARTS = ("boundary", "encoder", "formant", "backness", "vot")
+PARTS = ("boundary", "encoder", "formant", "backness", "likeness", "scales", "stress", "vot")
 """Models that the others build on, and that no option replaces."""
 
 

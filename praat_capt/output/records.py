@@ -82,10 +82,10 @@ def speaker_entry(take: SpeakerResult) -> dict[str, Any]:
 
 def summary_cells(summary: Summary | None) -> dict[str, str]:
     """The columns that recordings.csv and speakers.csv share."""
-    columns = [*_columns(Summary), *_columns(Fluency)]
+    columns = [*_columns(Summary), *_columns(Fluency), "nativeness"]
     if summary is None:
         return dict.fromkeys(columns, "")
-    cells = _cells(summary, Summary) + _cells(summary.timing, Fluency)
+    cells = _cells(summary, Summary) + _cells(summary.timing, Fluency) + [cell(summary.nativeness)]
     return dict(zip(columns, cells, strict=True))
 
 

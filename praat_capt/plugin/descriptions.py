@@ -75,7 +75,10 @@ def _details(token: Any, language: Language) -> str:
     """A token of any task. The measurements are those of the kinds known here."""
     if isinstance(token, Utterance):
         text = textwrap.shorten(token.text, 60, placeholder="…")
-        return paragraph(f"Utterance “{text}”" if text else "Utterance", _scores(token))
+        melody = _facts(
+            ("Pitch range {:.1f} st", token.pitch_range_st), ("ending: {}", token.ending)
+        )
+        return paragraph(f"Utterance “{text}”" if text else "Utterance", _scores(token), melody)
     if not hasattr(token, "heard"):
         return f"{type(token).__name__} {token.interval.label}"
     target, heard, predicted = (
@@ -142,6 +145,7 @@ def _scores(rated: Utterance | Summary) -> str:
         ("accuracy {:.1f}", rated.accuracy),
         ("fluency {:.1f}", rated.fluency),
         ("prosody {:.1f}", rated.prosody),
+        ("nativeness {:.1f}", rated.nativeness),
         ("level {}", rated.level),
     )
 

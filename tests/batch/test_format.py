@@ -103,8 +103,8 @@ def test_a_new_folder_has_the_keys_of_format_1(study):
         (baseline["histories"]["capt-vowel"], BODY["baseline"]["histories"]["capt-vowel"]),
         (baseline["alignments"][0], BODY["baseline"]["alignments"][0]),
         (body["speakers"][0], BODY["speakers"][0] | {"session": "", "session_number": 1}),
-        (summary, SUMMARY),
-        (summary["weights"], SUMMARY["weights"]),
+        (summary, SUMMARY | {"nativeness": 0}),
+        (summary["weights"], SUMMARY["weights"] | {"nativeness": 0}),
         (summary["timing"]["sums"], SUMMARY["timing"]["sums"]),
     ]:
         assert new.keys() == old.keys()

@@ -46,10 +46,17 @@ COLUMNS = {
         "vot_ms": (2, 0.9),
     },
     "phones": {"start": (0.011, 0.9), "score": (0.1, 0.9)},
-    "words": {"start": (0.011, 0.9), "score": (0.4, 0.9), "flagged": (None, 0.94)},
+    "words": {
+        "start": (0.011, 0.9),
+        "score": (0.4, 0.9),
+        "flagged": (None, 0.94),
+        "stress_heard": (None, 1),
+    },
     "utterances": {
         "start": (0.011, 1),
-        **dict.fromkeys(("total", "accuracy", "fluency", "prosody"), (0.25, 1)),
+        **dict.fromkeys(("total", "accuracy", "fluency", "prosody", "nativeness"), (0.25, 1)),
+        "pitch_range_st": (0.5, 0.6),
+        "ending": (None, 0.6),
     },
 }
 READINGS = {

@@ -1,7 +1,6 @@
 """A score or a level for one utterance, from whichever model was chosen."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,11 +9,10 @@ from praat_capt.inference.models import Model, load_model
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.tasks.proficiency import scoring
+from praat_capt.tasks.proficiency import scales, scoring
 from praat_capt.tasks.proficiency.levels import level_named, level_of
 from praat_capt.tasks.proficiency.paper_features import FEATURE_SETS
 from praat_capt.tasks.proficiency.records import Utterance
-from praat_capt.transcription import Phone
 
 _KNOWN_FEATURES = (scoring.FEATURES, scoring.UTTERANCE_FEATURES, *FEATURE_SETS)
 _SCORE = re.compile(r"(\d+(?:[.,]\d*)?)(?:\s*/\s*10)?")
@@ -30,12 +28,15 @@ class Rater:
     keep_features: bool
 
     def rate(
-        self, recording: Recording, span: Interval, phones: Sequence[Phone], has_targets: bool
+        self, recording: Recording, span: Interval, evidence: scales.Evidence
     ) -> tuple[Utterance, scoring.Scores | None]:
-        utterance, scores = Utterance(span.start, span.end, span.label), None
+        phones, melody, scores = evidence.phones, evidence.melody, None
+        utterance = Utterance(
+            span.start, span.end, span.label, pitch_range_st=melody.range_st, ending=melody.ending
+        )
         if self.scorer:
-            scores = scoring.score(self.scorer, recording.frames, phones, has_targets)
-            utterance = _scored(utterance, scores)
+            scores = scoring.score(self.scorer, recording.frames, phones, evidence.has_targets)
+            utterance = _scored(utterance, scores, evidence)
             if self.features == scoring.FEATURES:
                 return utterance, scores
             examples = [scoring.utterance_features(recording.frames, phones, scores)]
@@ -73,15 +74,18 @@ def with_mark(utterance: Utterance, label: str) -> Utterance:
     return replace(marked, total=None, level=level_named(label.strip()), band=False)
 
 
-def _scored(utterance: Utterance, scores: scoring.Scores) -> Utterance:
+def _scored(utterance: Utterance, scores: scoring.Scores, evidence: scales.Evidence) -> Utterance:
     # One decimal, so that the table agrees with the tier.
-    total, accuracy, fluency, prosody = (round(float(value), 1) for value in scores.utterance)
+    total, accuracy, fluency, prosody, nativeness = (
+        round(float(value), 1) for value in scales.utterance_scores(scores, evidence)
+    )
     return replace(
         utterance,
         total=total,
         accuracy=accuracy,
         fluency=fluency,
         prosody=prosody,
+        nativeness=nativeness,
         level=level_of(total),
         band=True,
         label=f"{total:.1f}",

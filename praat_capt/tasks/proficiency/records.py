@@ -10,6 +10,7 @@ from praat_capt.tasks.proficiency.fluency import Fluency
 from praat_capt.tasks.table import NO_COLUMN
 
 UTTERANCE_SCORES = ("total", "accuracy", "fluency", "prosody")
+"""Those that the experts give."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,12 @@ class WordScore:
     """How likely experts are to rate the word's accuracy under 7."""
     feedback: str = ""
     """Its label in the feedback tier."""
+    stress_expected: int | None = None
+    stress_heard: int | None = None
+    """The syllable with the main stress, from 1, in a word of two or more."""
+    stress_confidence: float | None = None
+    misstressed: bool = field(default=False, metadata=NO_COLUMN)
+    """The stress surely lay on a syllable that no native stresses."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,10 @@ class Utterance:
     prosody: float | None = None
     level: str | None = None
     edited: bool = False
+    nativeness: float | None = None
+    pitch_range_st: float | None = None
+    ending: str | None = None
+    """The last movement of the pitch: fall, rise or level."""
     label: str = field(default="", metadata=NO_COLUMN)
     """What the tier says."""
     band: bool = field(default=False, metadata=NO_COLUMN)
@@ -73,7 +84,7 @@ class ProficiencyResult:
 
 @dataclass(frozen=True)
 class Summary:
-    """A recording or a speaker. Tables put the columns of `timing` after the others."""
+    """A recording or a speaker. Tables put the columns of `timing`, then `nativeness`, last."""
 
     total: float | None = None
     accuracy: float | None = None
@@ -82,6 +93,7 @@ class Summary:
     completeness: float | None = None
     level: str | None = None
     """The band of the total, or else the level that most of the speech was given."""
+    nativeness: float | None = field(default=None, metadata=NO_COLUMN)
     timing: Fluency = field(default=Fluency(), metadata=NO_COLUMN)
     weights: dict[str, float] = field(default_factory=dict, repr=False, metadata=NO_COLUMN)
     """This and the rest are what pooling needs: here, the seconds or words behind each score."""

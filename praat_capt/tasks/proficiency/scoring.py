@@ -29,16 +29,19 @@ class Scores:
     words: np.ndarray
     word_errors: np.ndarray
     utterance: np.ndarray
-    """Total, accuracy, fluency and prosody."""
+    """Total, accuracy, fluency and prosody, as the experts would give them."""
+    measures: np.ndarray
 
 
 def score(model: Model, frames: Frames, phones: Sequence[Phone], has_targets: bool) -> Scores:
     parts = [phones[n : n + _MOST_PHONES] for n in range(0, len(phones), _MOST_PHONES)]
-    outputs = [model.run(**scorer_inputs(frames, part, has_targets)) for part in parts]
-    *per_phone, utterances = zip(*outputs, strict=True)
-    overall = np.average(utterances, axis=0, weights=[len(part) for part in parts])
+    inputs = (scorer_inputs(frames, part, has_targets) for part in parts)
+    outputs = [(*model.run(**part), part["measures"]) for part in inputs]
+    *per_phone, utterances, measured = zip(*outputs, strict=True)
+    weights = [len(part) for part in parts]
+    overall, mean_measures = (np.average(x, 0, weights) for x in (utterances, measured))
     phone_scores, word_scores, word_errors = map(np.concatenate, per_phone)
-    return Scores(phone_scores, word_scores, word_errors, overall)
+    return Scores(phone_scores, word_scores, word_errors, overall, mean_measures)
 
 
 def scorer_inputs(

@@ -2,13 +2,14 @@
 
 import bisect
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 
-from praat_capt.errors import Problem
+from praat_capt.errors import NOT_ENGLISH, Message, Problem
 from praat_capt.intervals import Interval, inside
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.tasks.proficiency import fluency, scoring, utterances
+from praat_capt.tasks.proficiency import fluency, melody, scales, scoring, stress, utterances
+from praat_capt.tasks.proficiency.likeness import DOUBTFUL_BELOW, LikenessTrack
 from praat_capt.tasks.proficiency.rating import Rater, rater, with_mark
 from praat_capt.tasks.proficiency.records import PhoneScore, ProficiencyResult, Utterance, WordScore
 from praat_capt.transcription import Phone, Transcription
@@ -19,9 +20,19 @@ _FEW_PHONES, _LEAST_SPEECH_IN_FEW = 8, 0.93
 _LEAST_SPEECH_IN_WORD = 0.02
 _NO_SPEECH = "no speech was heard here, so it has no proficiency score"
 _TALKED_OVER = "another speaker talks over most of this, so it has no proficiency score"
+_HARDLY_ENGLISH = Message(
+    "the speech does not sound much like English, so its scores are held down.",
+    "Give its language with {--language}, or its text if it is English.",
+)
 
-_Rated = dict[Phone, tuple[float, float, float]]
-"""Each phone's score, its word's score, and its word's error probability."""
+
+@dataclass
+class _Ratings:
+    utterances: list[Utterance] = field(default_factory=list)
+    phones: dict[Phone, tuple[float, float, float]] = field(default_factory=dict)
+    """Each phone's score, its word's score, and its word's error probability."""
+    stresses: dict[int, stress.WordStress] = field(default_factory=dict)
+    problems: list[Problem] = field(default_factory=list)
 
 
 def check(settings: Settings) -> None:
@@ -42,15 +53,18 @@ def measure(
     has_symbols = any(phone.target for phone in transcription.phones)
     speech = transcription if every_phone and has_symbols else _recognised(recording, transcription)
     spans = utterances.with_text(utterances.cut(speech), transcription.words)
-    found, rated, problems = _rate(chosen, recording, speech, spans)
+    rated = _rate(chosen, recording, speech, spans)
+    found, problems = rated.utterances, rated.problems
+    if [problem.reason for problem in problems] == [NOT_ENGLISH] * max(len(spans), 1):
+        problems = [Problem(None, None, NOT_ENGLISH)]
     if marks := transcription.utterance_marks:
         spans = utterances.with_text(marks, transcription.words)
         scored = {(item.start, item.end): item for item in found}
         new = [span for span in spans if (span.start, span.end) not in scored]
-        rescored, _, more = _rate(chosen, recording, speech, new)
-        scored |= {(item.start, item.end): item for item in rescored}
+        more = _rate(chosen, recording, speech, new) if new else _Ratings()
+        scored |= {(item.start, item.end): item for item in more.utterances}
         found += [with_mark(scored[mark.start, mark.end], mark.label) for mark in marks]
-        problems += more
+        problems += more.problems
     problems += [
         Problem(item.start, item.end, f"'{item.label}' is no score from 0 to 10, so it is a level")
         for item in found
@@ -83,22 +97,31 @@ def _within(intervals: Sequence[Interval], time: float) -> bool:
 
 def _rate(
     chosen: Rater, recording: Recording, speech: Transcription, spans: Sequence[Interval]
-) -> tuple[list[Utterance], _Rated, list[Problem]]:
-    has_targets = speech.source != "recognised"
-    found, problems = [], []
-    rated: _Rated = {}
+) -> _Ratings:
+    rated, has_targets = _Ratings(), speech.source != "recognised"
+    known = [phone for phone in speech.phones if phone.target in scoring.COLUMNS]
+    track = LikenessTrack(recording.frames, known)
     for span in spans:
-        phones = [phone for phone in inside(speech.phones, span) if phone.target in scoring.COLUMNS]
-        if reason := _why_not_rated(recording, phones, has_targets):
-            problems.append(Problem(span.start, span.end, reason))
-            found.append(Utterance(span.start, span.end, span.label))
+        phones = inside(known, span)
+        reason = _why_not_rated(recording, phones, has_targets)
+        if not reason and (likeness := track.of(span)).is_foreign(has_targets):
+            reason = NOT_ENGLISH
+        if reason:
+            rated.problems.append(Problem(span.start, span.end, reason))
+            rated.utterances.append(Utterance(span.start, span.end, span.label))
             continue
-        utterance, scores = chosen.rate(recording, span, phones, has_targets)
-        found.append(utterance)
+        if not has_targets and likeness.english < DOUBTFUL_BELOW:
+            rated.problems.append(Problem(span.start, span.end, _HARDLY_ENGLISH))
+        stresses = stress.hear(recording, speech, inside(speech.phones, span))
+        tune = melody.measure(recording.pitch, phones)
+        evidence = scales.Evidence(phones, has_targets, likeness, tune, stresses.values())
+        utterance, scores = chosen.rate(recording, span, evidence)
+        rated.utterances.append(utterance)
+        rated.stresses |= stresses
         if scores and has_targets:
             columns = (scores.phones.tolist(), scores.words.tolist(), scores.word_errors.tolist())
-            rated.update(zip(phones, zip(*columns, strict=True), strict=True))
-    return found, rated, problems
+            rated.phones.update(zip(phones, zip(*columns, strict=True), strict=True))
+    return rated
 
 
 def _why_not_rated(recording: Recording, phones: Sequence[Phone], has_targets: bool) -> str | None:
@@ -110,7 +133,7 @@ def _why_not_rated(recording: Recording, phones: Sequence[Phone], has_targets: b
     return _TALKED_OVER if mixed and 2 * sum(p.overlap for p in phones) > len(phones) else None
 
 
-def _phone_scores(transcription: Transcription, rated: _Rated) -> list[PhoneScore]:
+def _phone_scores(transcription: Transcription, rated: _Ratings) -> list[PhoneScore]:
     has_targets = transcription.source != "recognised"
     return [
         PhoneScore(
@@ -118,16 +141,16 @@ def _phone_scores(transcription: Transcription, rated: _Rated) -> list[PhoneScor
             phone.start,
             phone.end,
             phone.target if has_targets else "",
-            round(rated[phone][0], 2) if phone in rated else None,
+            round(rated.phones[phone][0], 2) if phone in rated.phones else None,
             phone.label,
         )
         for phone in transcription.phones
     ]
 
 
-def _word_scores(transcription: Transcription, rated: _Rated) -> list[WordScore]:
+def _word_scores(transcription: Transcription, rated: _Ratings) -> list[WordScore]:
     """The spoken words, with the unread ones in their places."""
-    by_word = {phone.word: values[1:] for phone, values in rated.items()}
+    by_word = {phone.word: values[1:] for phone, values in rated.phones.items()}
     placed = [
         (word.position, WordScore(word.label, None, None, None)) for word in transcription.unread
     ]
@@ -136,6 +159,14 @@ def _word_scores(transcription: Transcription, rated: _Rated) -> list[WordScore]
         if n in by_word:
             score, error = by_word[n]
             record = replace(record, score=round(score, 2), error_probability=round(error, 3))
+        if heard := rated.stresses.get(n):
+            record = replace(
+                record,
+                stress_expected=heard.expected,
+                stress_heard=heard.heard,
+                stress_confidence=round(heard.confidence, 3),
+                misstressed=heard.is_wrong,
+            )
         placed.append((n, record))
     return [record for _, record in sorted(placed, key=lambda pair: pair[0])]
 

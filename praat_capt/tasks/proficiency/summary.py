@@ -12,6 +12,8 @@ from praat_capt.tasks.proficiency.records import (
     Utterance,
 )
 
+_SCORES = (*UTTERANCE_SCORES, "nativeness")
+
 
 def summarise(results: Iterable[ProficiencyResult]) -> Summary:
     """Utterances count by their length, and a recording's completeness by its words."""
@@ -27,7 +29,7 @@ def pool(summaries: Sequence[Summary]) -> Summary:
     """Several summaries as one, without their utterances."""
     means: dict[str, float] = {}
     weights = {}
-    for name in (*UTTERANCE_SCORES, "completeness"):
+    for name in (*_SCORES, "completeness"):
         known = [item for item in summaries if getattr(item, name) is not None]
         weights[name] = sum(item.weights[name] for item in known)
         if weights[name]:
@@ -49,8 +51,8 @@ def pool(summaries: Sequence[Summary]) -> Summary:
 def _of_utterance(utterance: Utterance) -> Summary:
     seconds = utterance.end - utterance.start
     return Summary(
-        **{name: getattr(utterance, name) for name in UTTERANCE_SCORES},
-        weights=dict.fromkeys(UTTERANCE_SCORES, seconds),
+        **{name: getattr(utterance, name) for name in _SCORES},
+        weights=dict.fromkeys(_SCORES, seconds),
         level_s={utterance.level: seconds} if utterance.level else {},
         band=utterance.band,
     )

@@ -1,0 +1,1 @@
+"""How the models of word stress, English-likeness and utterance scores are made."""
