@@ -8,6 +8,7 @@ from praat_capt.intervals import Interval, in_order
 
 _NOT_SAID = re.compile(r"(?<!\S)[+*~^](?=\w)|\b[xX]{3,}\b")
 """FAVE's flags on a word, and the usual stand-in for one that could not be made out."""
+_REMARK = re.compile(r"\[[^][]*\]|\{[^{}]*\}|<[^<>]*>|\([^()]*\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,12 +34,18 @@ class Transcript:
 
     @classmethod
     def of(cls, cues: Iterable[Cue], is_rough: bool = False) -> "Transcript":
-        tidy = (
+        tidy = [
             replace(cue, label=" ".join(_NOT_SAID.sub("", cue.label).split()))
             for cue in in_order(cues)
-        )
-        said = tuple(cue for cue in tidy if cue.label)
+        ]
+        talkers = {cue.speaker for cue in tidy if _has_words(cue.label)}
+        said = tuple(cue for cue in tidy if cue.label and cue.speaker in talkers)
         return cls("\n".join(cue.label for cue in said), said, is_rough)
+
+
+def _has_words(text: str) -> bool:
+    """Someone who only laughs is no speaker."""
+    return any(map(str.isalnum, _REMARK.sub("", text)))
 
 
 def seconds(stamp: str) -> float:

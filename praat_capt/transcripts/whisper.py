@@ -2,6 +2,7 @@
 
 import functools
 import importlib.util
+import textwrap
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -37,8 +38,7 @@ def check(model: str, language: str) -> None:
         )
 
 
-def transcribe(recording: Recording, model: str, language: str) -> Transcript | None:
-    """None where no words are heard."""
+def transcribe(recording: Recording, model: str, language: str) -> Transcript:
     cues, code = [], _code(language)
     for piece in _pieces(recording.frames):
         # With no sampling, and no text carried over, it gives the same again and does not loop.
@@ -55,8 +55,10 @@ def transcribe(recording: Recording, model: str, language: str) -> Transcript | 
             for part in segments
             if part.start < piece.duration
         ]
-    transcript = Transcript.of((c for c in cues if any(map(str.isalnum, c.label))), is_rough=True)
-    return replace(transcript, model=model) if transcript.cues else None
+    transcript = Transcript.of(cues, is_rough=True)
+    if not transcript.cues:
+        raise CaptError(f"Whisper heard no words in {recording.name}. Check its sound and channel.")
+    return replace(transcript, model=model)
 
 
 def _pieces(frames: Frames) -> Iterator[Interval]:
@@ -96,7 +98,7 @@ def _loaded(model: str) -> Any:
             folder = converted(folder)
         return WhisperModel(str(folder), device="cpu", compute_type="int8", cpu_threads=1)
     except Exception as error:  # the hub's client, the files and CTranslate2 each have their own
-        reason = str(error).strip().partition("\n")[0][:120]
+        reason = textwrap.shorten(str(error), 120)
         raise UsageError(
             f"The Whisper model {model} cannot be loaded ({reason}).",
             "Check the connection, or give {--whisper-model} a folder or a name such as "
@@ -108,6 +110,7 @@ def _fetched(name: str) -> Path:
     """The hub is asked only for what is not in its cache."""
     import huggingface_hub
 
+    name = name if "/" in name else f"openai/whisper-{name}"
     config = huggingface_hub.try_to_load_from_cache(name, "tokenizer.json")
     if isinstance(config, str) and any(Path(config).parent.glob("model.*")):
         return Path(config).parent

@@ -49,7 +49,10 @@ def under(slot, text):
 FILES = {
     "audacity.txt": ("0.5\t2.25\tGood day\n\\\t100.0\t900.0\n3.0\t4.5\tYes\n", ALONE),
     "commas.txt": ("0,5\t2,25\tGood day\n3,0\t4,5\tYes\n", ALONE),
-    "fave.txt": ("A\tAna\t0.5\t2.25\t+Good day\nB\tBen\t3\t4.5\tYes xxx\n", TWO),
+    "fave.txt": (
+        "A\tAna\t0.5\t2.25\t+Good day\nB\tBen\t3\t4.5\tYes xxx\nC\tCy\t1\t2\t((coughs))",
+        TWO,
+    ),
     "titled.txt": (
         "Day 1\n\nid\tname\tfrom\tto\ttext\n1\tAna\t.5\t2.25\tGood day\n2\tBen\t3\t4.5\tYes",
         TWO,
