@@ -68,11 +68,12 @@ def burst_frames(samples: np.ndarray) -> BurstFrames:
         [samples[_WINDOW // 2 : 0 : -1], samples, samples[: -_WINDOW // 2 : -1]]
     )
     analysed = np.ascontiguousarray(sliding_window_view(padded, _WINDOW)[::HOP]) @ _ANALYSIS
-    bands = analysed[:, :-2] ** 2 @ _BANDS
+    voice = analysed[:, -2:].copy()
+    bands = np.square(analysed, out=analysed)[:, :-2] @ _BANDS
     peak = bands.sum(axis=1).max() + 1e-20
     slope = np.diff(samples, prepend=samples[0]).reshape(-1, HOP)
     click = np.einsum("ij,ij->i", slope, slope) * (_WINDOW / peak)
-    voice = analysed[:, -2:] * np.sqrt(_WINDOW**2 / 8 / peak)
+    voice *= np.sqrt(_WINDOW**2 / 8 / peak)
     return BurstFrames(bands / peak, click, voice, _periodicity(voice.ravel()))
 
 
@@ -89,7 +90,11 @@ def moving_mean(values: np.ndarray, width: int) -> np.ndarray:
 
 def _periodicity(voice: np.ndarray) -> np.ndarray:
     padded = np.concatenate([voice, np.zeros(_CORRELATED + _LAGS[-1], np.float32)])
-    stretches = sliding_window_view(padded, _CORRELATED)
-    unit = stretches / np.sqrt(np.einsum("ij,ij->i", stretches, stretches) + 1e-7)[:, None]
-    later = sliding_window_view(unit[_LAGS[0] :], len(_LAGS), axis=0)[: len(voice) : 2]
-    return (unit[: len(voice) : 2, None] @ later)[:, 0].max(axis=1)
+    later = sliding_window_view(padded, len(voice) + _CORRELATED)
+    products = later[_LAGS[0] :] * later[0]
+    in_frames = products[:, ::2] + products[:, 1::2]
+    twos, count = in_frames[:, :-1] + in_frames[:, 1:], len(voice) // 2
+    sums = sum(twos[:, n : n + count] for n in range(0, _CORRELATED // 2, 2))
+    scales = (np.convolve(padded**2, np.ones(_CORRELATED, np.float32), "valid") + 1e-7) ** -0.5
+    lagged = sliding_window_view(scales, len(voice))[_LAGS[0] : _LAGS[-1] + 1, ::2]
+    return (sums * lagged).max(axis=0) * scales[: len(voice) : 2]

@@ -12,9 +12,11 @@ from praat_capt.acoustics.burst_frames import BurstFrames, decibels, moving_mean
 _QUIET_MS = 14
 _WEAKEST_RISE_DB = 6.0
 _LONGEST_LAG_MS = 200
-_SHORTEST_LAG_MS = 4
-_LONGEST_SWELL_MS = 9
-_LONGEST_REST_MS = 3
+_RINGING_MS = 8
+"""So soon after a burst, a swing may be its own."""
+_OVER_BREATH = 4
+_LONGEST_REST = 0.7
+"""Of a period."""
 _CYCLE_LEVELS = 10 ** (np.array([-9, -12, -15, -18]) / 20)
 """Of the vowel's peaks. With one level alone, the answer would jump by whole cycles."""
 
@@ -65,17 +67,19 @@ def voicing_onset(frames: BurstFrames, burst: int, below_db: float = 6) -> int |
 
 
 def first_cycle(frames: BurstFrames, burst: int, pulse: int) -> float:
-    """Where the swings of the waveform start that lead unbroken to the first full pulse."""
-    swings = np.abs(frames.voice).ravel()  # two to a frame
-    first = 2 * max(burst + _SHORTEST_LAG_MS, pulse - _LONGEST_SWELL_MS)
-    breath = swings[2 * max(burst + 8, pulse - 50) : 2 * max(pulse - 12, 0)]
-    floor = 4 * np.median(breath) if pulse - burst > 25 else 0
-    starts = []
-    for level in swings[2 * pulse : 2 * pulse + 60].max() * _CYCLE_LEVELS:
-        over = first + np.flatnonzero(swings[first : 2 * pulse + 6] > max(level, floor))
-        unbroken = over[np.diff(over, prepend=-np.inf) > 2 * _LONGEST_REST_MS]
-        starts.append(unbroken[-1] / 2 if len(over) else pulse)
-    return min(float(np.mean(starts)), pulse)
+    """Where the swings start that lead unbroken to the first full pulse, up to a period before."""
+    voice, at = frames.voice.ravel(), 2 * pulse  # two samples to a frame
+    vowel = voice[at : at + 70]
+    period = 5 + int(np.correlate(vowel, vowel[: len(vowel) - 30])[5:29].argmax())
+    first = max(2 * (burst + _RINGING_MS), at - period - 1)
+    swings, starts = np.abs(voice[first : at + 6]), []
+    breath = np.abs(voice[2 * max(burst + _RINGING_MS, pulse - 50) : max(at - 24, 0)])
+    floor = _OVER_BREATH * np.sort(breath)[len(breath) // 2] if len(breath) > 10 else 0
+    for level in np.abs(vowel[:60]).max() * _CYCLE_LEVELS:
+        (over,) = (swings > max(level, floor)).nonzero()
+        (rests,) = (over[1:] - over[:-1] > _LONGEST_REST * period).nonzero()
+        starts.append(first + over[rests[-1] + 1 if len(rests) else 0] if len(over) else at)
+    return min(sum(starts) / len(starts) / 2, pulse)
 
 
 def closure_start(frames: BurstFrames, earliest: int, burst: int, faintest_db: float) -> int | None:
@@ -109,7 +113,7 @@ def voice_quality(onset: np.ndarray) -> tuple[float, float] | tuple[None, None]:
         return None, None
     periods = onset[: round(max(4 / f0, 0.025) * SAMPLING_RATE)]
     size = 4096
-    spectrum = np.abs(np.fft.rfft(periods * np.hanning(len(periods)), size)) + 1e-12
+    spectrum = np.abs(np.fft.rfft(periods * np.hanning(len(periods)), size)[: size // 8]) + 1e-12
     step = f0 * size / SAMPLING_RATE
     h1, h2 = (spectrum[round(n * step * 0.9) : round(n * step * 1.1) + 1].max() for n in (1, 2))
     return f0, float(20 * np.log10(h1 / h2))

@@ -6,9 +6,10 @@ from praat_capt.acoustics.burst_frames import BurstFrames, decibels, moving_mean
 
 _AHEAD = 15
 """Periodicity looks about this far ahead."""
+_HUM_MS = 7
 _PERIODIC = 0.7
 _FAINTEST_DB = -36
-_LOUDEST_PAUSE_DB = -25
+_PAUSE_OVER_BAR_DB = 10
 _ABOVE_PAUSE_DB = 9
 _LOUDEST_FORMANTS_DB = -18
 _SHORTEST_BAR = 20
@@ -26,8 +27,6 @@ def bar_start(frames: BurstFrames, pause: slice, burst: int) -> int | None:
     level, closure = _level(frames), slice(pause.stop, max(burst - _AHEAD // 2, 0))
     if pause.start >= pause.stop or closure.start >= closure.stop:
         return None
-    if decibels(frames.power(420, 8000)[pause].mean()) > _LOUDEST_PAUSE_DB:
-        return None
     quiet = np.median(level[pause])
     audible = level[closure] > max(quiet + _ABOVE_PAUSE_DB, _FAINTEST_DB)
     periodic = moving_mean(frames.periodicity, 9)[closure] > _PERIODIC + 0.1
@@ -36,12 +35,17 @@ def bar_start(frames: BurstFrames, pause: slice, burst: int) -> int | None:
         return None
     if len(bar) < _LEAST_SHARE * (burst - bar[0]):
         return None
-    formants = moving_mean(frames.power(600, 3100), 9)[bar[0] : bar[-1]]
-    if decibels(formants.max()) > _LOUDEST_FORMANTS_DB:  # a vowel
-        return None
     faint = max(quiet + _ABOVE_PAUSE_DB / 2, np.median(level[bar]) - 20)
     before = np.flatnonzero(level[pause.start : bar[0]] <= faint)
-    return pause.start + int(before[-1]) + 2 if len(before) else None
+    if not len(before):
+        return None
+    start = pause.start + int(before[-1]) + 2
+    # An earlier syllable, such as "the", has a vowel's formants or a consonant's hiss before them.
+    formants, hiss = moving_mean(frames.power(600, 3100), 9), frames.power(1750, 8000)
+    if decibels(formants[start : bar[-1]].max()) > _LOUDEST_FORMANTS_DB:
+        return None
+    has_hissed = decibels(hiss[pause].mean()) > decibels(np.median(hiss[bar])) + _PAUSE_OVER_BAR_DB
+    return None if has_hissed else start
 
 
 def voiced_share(frames: BurstFrames, start: int, burst: int) -> float | None:
@@ -66,7 +70,7 @@ def first_voiced(frames: BurstFrames, start: int, burst: int) -> int | None:
 
 def soft_release(frames: BurstFrames, closure: slice, latest: int) -> int | None:
     """Where the formants return after a closure, unless it is as shallow as an approximant's."""
-    level = decibels(moving_mean(frames.power(600, 8000), 9))[:latest]
+    level = decibels(moving_mean(frames.power(600, 3100), 9))[:latest]
     if closure.start >= closure.stop:
         return None
     deepest = closure.start + int(level[closure].argmin())
@@ -91,4 +95,7 @@ def breath_end(frames: BurstFrames, vowel: int, latest: int) -> int:
 
 
 def _level(frames: BurstFrames) -> np.ndarray:
-    return decibels(moving_mean(frames.power(0, 420), 9))
+    """Below 420 Hz, and without mains hum, which would pass for a voice."""
+    voice = frames.voice.mean(axis=1)
+    above_hum = 2 * (voice - moving_mean(voice, _HUM_MS)) ** 2
+    return decibels(np.minimum(moving_mean(frames.power(0, 420), 9), moving_mean(above_hum, 9)))

@@ -1,6 +1,5 @@
 """Rebuild vot-capt and aspiration-capt: `python -m recipes.stops --help`."""
 
-from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -13,12 +12,11 @@ from praat_capt.inference.models import load_model
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.stops import classifier, corpus, examples, vot
 from recipes.stops.marked import read_marked
-from recipes.stops.network import VotNetwork, restored
+from recipes.stops.network import VotNetwork
 from recipes.stops.synthesis import synthesise
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _SYNTHESISED = 6000
-_RATE = 5e-3
 
 
 @click.command()
@@ -39,8 +37,6 @@ def main(
     path = output / "vot-capt.onnx"
     if not keep_vot:
         _train_vot(natives[::2] + learners, marked, path, epochs, seed)
-        others = read_manifest(prepared, "other-languages", "train")
-        refine_vot(natives[::3] + others, marked, path, epochs // 3, seed)
     stops, _ = corpus.collect(item for item in natives + learners if item.aligned)
     labelled = list(examples.labelled(stops, load_model("vot", str(path)), seed))
     classifier.train(labelled, output / "aspiration-capt.onnx", seed)
@@ -49,40 +45,19 @@ def main(
 def _train_vot(
     recordings: list[CorpusRecording], marked: Path, path: Path, epochs: int, seed: int
 ) -> None:
-    """A round on the detector's labels, and then a round on the detector's and the network's."""
     torch.manual_seed(seed)
     rng = np.random.default_rng(seed)
-    stops, material = _material(recordings, marked, rng)
-    network = VotNetwork()
-    real = list(corpus.detector_labelled(stops))
-    vot.train(network, replace(material, real=real), epochs // 4, _RATE, rng)
-    vot.save(network, path)
-    real = list(corpus.network_labelled(stops, load_model("vot", str(path))))
-    vot.train(network.train(), replace(material, real=real), epochs - epochs // 4, _RATE, rng)
-    vot.save(network, path)
-
-
-def refine_vot(
-    recordings: list[CorpusRecording], marked: Path, path: Path, epochs: int, seed: int
-) -> None:
-    """One more round for a saved network, on stops that it labels."""
-    torch.manual_seed(seed)
-    rng = np.random.default_rng(seed)
-    stops, material = _material(recordings, marked, rng)
-    real = list(corpus.network_labelled(stops, load_model("vot", str(path))))
-    network = restored(path)
-    vot.train(network, replace(material, real=real), epochs, _RATE / 5, rng)
-    vot.save(network, path)
-
-
-def _material(
-    recordings: list[CorpusRecording], marked: Path, rng: np.random.Generator
-) -> tuple[list[corpus.CorpusStop], vot.Material]:
-    """The real stops, which are yet to be labelled, and all the rest."""
     stops, voices = corpus.collect(item for item in recordings if item.aligned)
     by_people = [stop.token() for stop in read_marked(marked) if stop.for_training]
     synthetic = [synthesise(rng) for _ in range(_SYNTHESISED)]
-    return stops, vot.Material(by_people, synthetic, (), voices)
+
+    network = VotNetwork()
+    real = list(corpus.detector_labelled(stops))
+    vot.train(network, vot.Material(by_people, synthetic, real, voices), epochs // 4, rng)
+    vot.save(network, path)
+    real = list(corpus.network_labelled(stops, load_model("vot", str(path))))
+    vot.train(network, vot.Material(by_people, synthetic, real, voices), epochs - epochs // 4, rng)
+    vot.save(network, path)
 
 
 if __name__ == "__main__":

@@ -60,7 +60,7 @@ def collect(recordings: Iterable[CorpusRecording]) -> tuple[list[CorpusStop], li
     """The stops, and some long voiced sounds to make prevoicing of."""
     stops, voices = [], []
     for item in recordings:
-        recording, said = Recording.open(item.audio), transcription(_with_first_choices(item))
+        recording, said = Recording.open(item.audio), transcription(item)
         for index, phone in enumerate(said.phones):
             if phone.kind == "stop" and phone.duration < 0.3:
                 length = (round(phone.duration * 1000) + 2 * _MARGIN) // STRIDE * STRIDE
@@ -76,12 +76,6 @@ def collect(recordings: Iterable[CorpusRecording]) -> tuple[list[CorpusStop], li
                 if burst_frames(voice[: len(voice) // HOP * HOP]).periodicity[:-25].min() > 0.7:
                     voices.append(voice.astype(np.float16))
     return stops, voices
-
-
-def _with_first_choices(item: CorpusRecording) -> CorpusRecording:
-    """Another language's phone lists the English ones that it is nearest to, as in `EY|EH`."""
-    words = [replace(w, phones=[p.partition("|")[0] for p in w.phones]) for w in item.words]
-    return replace(item, words=words)
 
 
 def detector_labelled(stops: Iterable[CorpusStop]) -> Iterator[StopClip]:
@@ -130,9 +124,7 @@ def network_labelled(stops: Iterable[CorpusStop], model: Model) -> Iterator[Stop
         elif vowel := _agreed_vowel(frames, found):
             token = stop.token(found.burst, vowel)
             if stop.may_be_prevoiced:
-                # Outside English, a lead that the network did not hear is likely to be there.
-                is_sure = stop.native or found.lead is not None
-                token = replace(token, lead=found.lead, lead_known=is_sure)
+                token = replace(token, lead=found.lead, lead_known=True)
             yield token
 
 

@@ -12,12 +12,12 @@ from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.acoustics.burst_frames import HOP, moving_mean
 from recipes.stops.tokens import StopClip, gain, pick, rms
 
-FRAMES = 384
+FRAMES = 320
 """The length of a degraded token."""
 
 _RUN_IN = 128  # so that the room already rings when the token starts
 _SAMPLES = (_RUN_IN + FRAMES) * HOP
-_FFT = 720 * HOP
+_FFT = 640 * HOP
 _TIME = np.arange(_SAMPLES, dtype=np.float32) / HOP
 _BANK = 400
 
@@ -77,11 +77,7 @@ def _if_lead_audible(token: StopClip, samples: np.ndarray, noise: float) -> Stop
     if token.lead is None or token.burst is None:
         return token
     level = rms(samples[int(max(token.lead, 0) * HOP) : int((token.burst - 3) * HOP)])
-    return (
-        token
-        if level > max(gain(-38), noise * 0.7)
-        else replace(token, lead=None, lead_known=False)
-    )
+    return token if level > max(gain(-34), noise) else replace(token, lead=None, lead_known=False)
 
 
 def _start_late(rng: Generator, samples: np.ndarray, token: StopClip) -> None:

@@ -1,11 +1,9 @@
 """The VOT network, a small U-Net over 1 ms frames, and its loss. It never sees a boundary."""
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
-from pathlib import Path
+from itertools import pairwise
 
 import numpy as np
-import onnx
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -56,23 +54,6 @@ class VotNetwork(nn.Module):
             coarse = functional.interpolate(narrow(hidden), scale_factor=(1.0, 2.0))
             hidden = layer(skipped.pop() + coarse)
         return self.exit(hidden)[:, :, 0]
-
-
-def restored(path: Path) -> VotNetwork:
-    """An exported network, to be trained further. Export folded its normalisations into its
-    convolutions, so they are left with only the biases, and must stay in evaluation mode.
-    """
-    graph, network = onnx.load(path).graph, VotNetwork().eval()
-    stored = {t.name: torch.tensor(onnx.numpy_helper.to_array(t)) for t in graph.initializer}
-    decoder = chain(*zip(network.narrow, network.up, strict=True))
-    in_order = nn.ModuleList([network.entry, network.down, network.context, *decoder, network.exit])
-    # Each weight is followed by a bias: the convolution's own, or else its normalisation's.
-    owned = [p for p in in_order.parameters() if p.dim() == 4]
-    biases = [p for name, p in in_order.named_parameters() if name.endswith("bias")]
-    nodes = [node for node in graph.node if node.op_type == "Conv"]
-    for node, weight, bias in zip(nodes, owned, biases, strict=True):
-        weight.data, bias.data = stored[node.input[1]], stored[node.input[2]]
-    return network
 
 
 def targets(tokens: Sequence[StopClip]) -> Tensor:

@@ -9,7 +9,7 @@ from scipy.signal import lfilter
 
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.acoustics.burst_frames import HOP
-from recipes.stops.synthesis import lead_length, prevoicing
+from recipes.stops.synthesis import prevoicing
 from recipes.stops.tokens import StopClip, gain, pick, rms
 
 
@@ -27,11 +27,11 @@ def splice(
     draw = rng.random()
     if draw < 0.45:
         token = _after_pause(rng, token)
-    if draw < 0.22 and (lag < 35 or rng.random() < 0.3):  # as a breathy voiced stop has both
+    if draw < 0.22 and lag < 35:
         return _prevoiced(rng, token, voice)
     if 0.22 < draw < 0.27:
         return _with_faint_start(rng, token)
-    return _rebalanced(token, rng.uniform(-16, 10)) if rng.random() < 0.4 else token
+    return _rebalanced(rng, token) if rng.random() < 0.4 else token
 
 
 def shortened(token: StopClip, lag: float) -> StopClip:
@@ -77,10 +77,10 @@ def _with_release_of(rng: Generator, token: StopClip, donor: StopClip) -> StopCl
     return _joined(token, head, token.samples[vowel:])
 
 
-def _rebalanced(token: StopClip, decibels: float) -> StopClip:
+def _rebalanced(rng: Generator, token: StopClip) -> StopClip:
     """Make the release fainter or louder beside the vowel."""
     burst, vowel = _release(token)
-    change = gain(decibels)
+    change = gain(rng.uniform(-16, 10))
     knots = [burst - 3 * HOP, burst, max(burst, vowel - 8 * HOP), vowel]
     envelope = np.interp(np.arange(len(token.samples)), knots, [1, change, change, 1])
     return replace(token, samples=token.samples * envelope)
@@ -110,14 +110,12 @@ def _after_pause(rng: Generator, token: StopClip) -> StopClip:
 
 
 def _prevoiced(rng: Generator, token: StopClip, voice: np.ndarray) -> StopClip:
-    if rng.random() < 0.4:  # a voiced stop's release may hardly show
-        token = _rebalanced(token, rng.uniform(-24, -6))
     assert token.burst is not None
-    lead = max(token.burst - lead_length(rng), 8)
+    lead = token.burst - rng.uniform(25, min(190, len(voice) / HOP - 25))
     murmur = np.zeros(len(token.samples), np.float32)
-    start = max(int((lead - 5) * HOP), 0)
-    part = np.pad(voice.astype(np.float32), (0, len(murmur)), "reflect")[: len(murmur) - start]
+    start = int((lead - 5) * HOP)
+    part = voice[: len(murmur) - start].astype(np.float32)
     pole = np.exp(-2 * np.pi * rng.uniform(120, 700) / SAMPLING_RATE)
-    murmur[start:] = lfilter([1], np.poly([pole] * rng.integers(1, 4)), part)
+    murmur[start : start + len(part)] = lfilter([1], np.poly([pole] * rng.integers(2, 4)), part)
     samples = token.samples + prevoicing(rng, murmur, lead, token.burst) * _vowel_level(token)
     return replace(token, samples=samples, lead=lead)

@@ -27,7 +27,7 @@ def synthesise(rng: Generator) -> StopClip:
     vowel = None if kind == "final" else _BURST + lag
     tract = _vocal_tract(rng, f0)
     samples += _release(rng, lag, tract)
-    lead = _BURST - lead_length(rng) if kind == "lead" else None
+    lead = _BURST - rng.uniform(25, 170) if kind == "lead" else None
     if lead is not None:
         bar = _resonate(_pulses(rng, f0, lead + 500 / f0), [rng.uniform(120, 300)], [120])
         samples += prevoicing(rng, bar, lead, _BURST)
@@ -37,27 +37,17 @@ def synthesise(rng: Generator) -> StopClip:
     return StopClip(samples.astype(np.float32), 20, _BURST + lag + 90, _BURST - 1, vowel, lead)
 
 
-def lead_length(rng: Generator) -> float:
-    return rng.triangular(15, 70, 270)
-
-
 def prevoicing(rng: Generator, murmur: np.ndarray, lead: float, burst: float) -> np.ndarray:
     """Shape a murmur into voicing from `lead`, for a vowel of unit level. It may die early."""
-    full = lead + min(rng.uniform(2, 14), (burst - lead) / 3)
-    if burst - lead > 60 and rng.random() < 0.35:
-        dead = burst - rng.uniform(0, 0.5) * (burst - lead)
-        knots = [lead - 2, full, rng.uniform(full, dead - 5), dead]
-        levels = [0, gain(rng.uniform(-8, 0)), 1, 0]
-    else:  # it may swell or fade, and carry on through the release
-        late = gain(rng.uniform(-16, 12))
-        knots = [lead - 2, full, burst - 5, burst, burst + rng.uniform(3, 35)]
-        levels = [0, 1, late, late, 0]
+    knots = [lead - 2, lead + rng.uniform(2, 14), burst - 10, burst, burst + rng.uniform(3, 20)]
+    late = gain(rng.uniform(-14, 4))
+    dying = burst - lead > 60 and rng.random() < 0.2
+    levels = [0, 1, 0, 0, 0] if dying else [0, 1, late, late, 0]
     envelope = np.interp(np.arange(len(murmur)) / HOP, knots, levels)
     wobble = np.exp(rng.normal(0, rng.uniform(0, 0.4), len(murmur) // (15 * HOP) + 2))
     envelope *= np.interp(np.arange(len(murmur)) / (15 * HOP), np.arange(len(wobble)), wobble)
-    level = gain(rng.triangular(-34, -14, 0))
-    murmur = murmur * envelope
-    return murmur * level / rms(murmur[int(lead * HOP) : int(burst * HOP)])
+    level = gain(rng.uniform(-26, -5)) / rms(murmur[int(lead * HOP) : int(burst * HOP)])
+    return murmur * envelope * level
 
 
 def _resonate(source: np.ndarray, hertz: list[float], widths: list[float]) -> np.ndarray:

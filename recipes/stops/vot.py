@@ -23,10 +23,10 @@ CARD = Card(
     features="burst_frames",
     training_data=(
         "Stops marked by phoneticians (one AutoVOT tutorial speaker, Knowles's even-numbered "
-        "speakers); rule- and model-labelled stops of LibriSpeech, speechocean762 and Common Voice "
-        "training speakers; spliced and synthesised stops"
+        "speakers); rule- and model-labelled stops of LibriSpeech and speechocean762 training "
+        "speakers; spliced and synthesised stops"
     ),
-    licence="GPL-3.0-or-later; data CC BY 4.0, CC0, LGPL-3.0 and MIT",
+    licence="GPL-3.0-or-later; data CC BY 4.0, LGPL-3.0 and MIT",
 )
 
 _BATCH = 48
@@ -44,14 +44,12 @@ class Material:
     voices: Sequence[np.ndarray]
 
 
-def train(
-    network: VotNetwork, material: Material, epochs: int, rate: float, rng: Generator
-) -> None:
+def train(network: VotNetwork, material: Material, epochs: int, rng: Generator) -> None:
     degrade = Degrader(rng, [token.samples for token in material.real])
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last).train()  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     steps = epochs * _PASSES * _EPOCH // _BATCH
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, steps, pct_start=0.1)
     for _ in (progress := trange(epochs, desc="VOT network")):
         tokens = [degrade(token) for token in _drawn(material, rng)]
         frames = torch.from_numpy(np.stack([burst_frames(t.samples).stacked() for t in tokens]))

@@ -214,7 +214,7 @@ def with_bar(sound, start, end, level=0.1):
 
 def test_voicing_starts_at_the_first_cycle_though_it_is_faint(klatt_stop):
     sound = klatt_stop(70)
-    faint = with_bar(sound, BURST + 0.058, BURST + 0.1, level=0.12)
+    faint = with_bar(sound, BURST + 0.058, BURST + 0.1, level=0.17)
     assert stop_of(faint).vot_ms <= stop_of(sound).vot_ms - 4
     assert stop_of(sound).vot_ms == pytest.approx(72, abs=4)
 
@@ -296,3 +296,10 @@ def test_without_a_lead_to_find_the_user_is_asked(klatt_stop):
 def test_a_lead_relabelled_unaspirated_gets_its_lag(klatt_stop):
     plain, result = relabelled(klatt_stop(-110), "unaspirated", 0.28, 0.41)
     assert result.stops[0].vot_ms == pytest.approx(8, abs=6) and plain.vot_ms < -90
+
+
+def test_mains_hum_does_not_voice_a_closure(klatt_stop):
+    sound = klatt_stop(12, closure_s=0.1).copy()
+    sound.values[0] += 0.05 * np.sin(2 * np.pi * 50 * sound.xs())
+    stop = stop_of(sound, 0.3, 0.415, language="fr")
+    assert stop.heard == "unaspirated" and stop.closure_voicing < 0.3

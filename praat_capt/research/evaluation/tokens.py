@@ -10,7 +10,7 @@ import numpy as np
 
 from praat_capt.files import composed
 from praat_capt.intervals import Interval
-from praat_capt.tasks.aspiration.convention import MarkedLandmark
+from praat_capt.tasks.aspiration.records import MarkedLandmark
 
 T = TypeVar("T")
 

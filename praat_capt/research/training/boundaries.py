@@ -18,9 +18,9 @@ from praat_capt.tasks.aspiration.convention import (
     WIDTH,
     Convention,
     Habit,
-    MarkedLandmark,
     with_distance,
 )
+from praat_capt.tasks.aspiration.records import MarkedLandmark
 
 FEWEST_STOPS = 20
 

@@ -44,13 +44,6 @@ Convention = Mapping[str, Habit]
 """By landmark. One that is missing stays where it is."""
 
 
-@dataclass(frozen=True)
-class MarkedLandmark:
-    cues: np.ndarray
-    offset: float
-    """From the network's landmark to the user's."""
-
-
 def convention_of(card: Card) -> Convention:
     stored: Any = card.settings.get(SETTING, {})
     try:

@@ -3,11 +3,12 @@
 The network hears only sound. The phone's boundaries come in here, to say which burst is meant.
 """
 
+import functools
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from praat_capt.acoustics.burst_frames import BurstFrames, decibels, moving_mean
+from praat_capt.acoustics.burst_frames import BurstFrames, decibels
 from praat_capt.acoustics.bursts import first_cycle
 from praat_capt.inference.models import Model
 
@@ -18,6 +19,8 @@ _SLACK = 30
 _DECAY = 15
 """Beyond the slack, a burst is less likely by a factor of e for each of these."""
 _FURTHEST_COST = 5
+_TOO_EARLY = ((_SLACK, 3), (5, 2))
+"""How long before the phone a vowel starts, and the most that this costs."""
 _RELEASE_ODDS = 2
 """The training labels call some faint releases unreleased."""
 _CLEARANCE = 8
@@ -25,11 +28,17 @@ _CLEARANCE = 8
 _LEAD_ODDS = 0.5
 """After a pause, prevoicing is rarer in life than in training."""
 _LEAD_DISTANCE = 0.6
+_NO_LEAD = -7
+"""Below these log odds, the search for a lead would change nothing."""
 _SHORTEST_LEAD = 10
 _LONGEST_LEAD = 250
+_JUST_BEFORE = np.repeat([0, 1 / 15], [8, 15]).astype(np.float32)
+"""Averages from 22 to 8 ms before each frame."""
 _HISS_DB = 15
 _FAINTEST_HISS_DB = -50
 _HISS_DB_A_COST = 2
+_AGREEMENT, _DOUBT = 0.975, 1.69
+"""The likeliest for people's marks on stops that the network did not learn from."""
 _BLUR = 20
 _NEAR = 8
 
@@ -66,6 +75,11 @@ class Landmarks:
         sign = 1 - self.prevoiced if self.lead is None else self.prevoiced
         return sign * self.near_burst * self.near_voicing
 
+    @property
+    def confidence(self) -> float:
+        """The probability that the VOT is within 10 ms of a phonetician's."""
+        return _AGREEMENT * (self.released * self.precise) ** _DOUBT
+
 
 def find_landmarks(model: Model, frames: BurstFrames, search: BurstSearch) -> Landmarks:
     return decoded_landmarks(network_scores(model, frames), frames, search)
@@ -82,8 +96,10 @@ def decoded_landmarks(scores: np.ndarray, frames: BurstFrames, search: BurstSear
     # Each frame's onset score is the odds that the voice starts there, if it has not yet.
     hazard = np.cumsum(np.logaddexp(0, onsets))
     # A burst whose vowel starts before the phone does is another sound's.
-    too_early = hazard[max(round(search.start) - _SLACK, 0)] - hazard[times + 1]
-    odds *= _RELEASE_ODDS * np.exp(-too_early.clip(0, _FURTHEST_COST))
+    for slack, most in _TOO_EARLY:
+        waited = hazard[max(round(search.start) - slack, 0)] - hazard[times + 1]
+        odds *= np.exp(-waited.clip(0, most))
+    odds *= _RELEASE_ODDS
     released = float(odds.sum() / (1 + odds.sum()))
     if released < 0.5:
         return Landmarks(released)
@@ -91,14 +107,14 @@ def decoded_landmarks(scores: np.ndarray, frames: BurstFrames, search: BurstSear
     burst = int(times[step])
 
     waiting = np.exp(hazard[burst + 1] - hazard[burst + 2 : search.latest + 1])
-    step, near_vowel = likeliest(-np.diff(waiting, prepend=1))
+    step, near_vowel = likeliest(np.concatenate([[1], waiting[:-1]]) - waiting)
     pulse = burst + 2 + step if waiting[-1] < 0.5 else None
     vowel = pulse and round(first_cycle(frames, burst, pulse))
     found = Landmarks(released, burst, vowel, pulse, None, 0, near_burst, near_vowel)
 
     longest = max(_LONGEST_LEAD, burst - round(search.start) + _SLACK)
     times = np.arange(max(search.earliest, burst - longest), burst - _SHORTEST_LEAD)
-    if not len(times):
+    if not len(times) or prevoiced[burst] < _NO_LEAD:
         return found
     # A hum or a murmur that starts long before the phone does is less likely to be its lead.
     starts = np.exp(leads[times] - leads[times].max())
@@ -117,8 +133,10 @@ def _distance_cost(times: np.ndarray, search: BurstSearch) -> np.ndarray:
 
 def _hiss_cost(frames: BurstFrames, search: BurstSearch) -> np.ndarray:
     """A burst ends a closure, so a rise inside a neighbouring /s/ is none."""
-    before = np.roll(decibels(moving_mean(frames.power(3100, 8000), 15)), 15)
-    closure = before[max(round(search.start) - _SLACK, 15) : round(search.end) + _SLACK].min()
+    before = decibels(np.convolve(frames.power(3100, 8000), _JUST_BEFORE)[: len(frames.click)])
+    closure = before[
+        max(round(search.start) - _SLACK, len(_JUST_BEFORE)) : round(search.end) + _SLACK
+    ].min()
     return (before - max(closure + _HISS_DB, _FAINTEST_HISS_DB)).clip(0) / _HISS_DB_A_COST
 
 
@@ -127,5 +145,10 @@ def likeliest(
 ) -> tuple[int, float]:
     """The middle of the likeliest stretch, which is steadier than the peak, and its probability."""
     tempered = probabilities**power  # the network is surer than it should be
-    best = int(np.convolve(tempered, np.hanning(2 * blur + 1))[blur:-blur].argmax())
+    best = int(np.convolve(tempered, _window(blur))[blur:-blur].argmax())
     return best, float(probabilities[max(best - _NEAR, 0) : best + _NEAR + 1].sum())
+
+
+@functools.cache
+def _window(blur: int) -> np.ndarray:
+    return np.hanning(2 * blur + 1)

@@ -62,7 +62,9 @@ def release_features(frames: BurstFrames, landmarks: Landmarks, span_ms: float) 
     starts = (burst + starts).clip(0, len(frames.click) - 1)
     ends = (burst + ends).clip(starts + 1, len(frames.click))
     tracks = np.column_stack([np.add.reduceat(frames.bands, _BAND_STARTS, 1), frames.periodicity])
-    means = np.array([tracks[a:b].sum(axis=0) / (b - a) for a, b in zip(starts, ends, strict=True)])
+    times = np.arange(len(tracks))
+    inside = (starts[:, None] <= times) & (times < ends[:, None])
+    means = inside.astype(np.float32) @ tracks / (ends - starts)[:, None]
     loudest = means[len(_APPROACH) :, :-1].sum(axis=1).max()  # from the burst on
     levels = decibels(means[:, :-1]) - decibels(loudest)
     return np.concatenate([timing, levels.ravel() / 20 + 1, means[:, -1]], dtype=np.float32)

@@ -8,11 +8,15 @@ from praat_capt.tasks.aspiration.decoding import BurstSearch, Landmarks
 
 _MOSTLY_VOICED = 0.5
 """Abramson and Whalen's (2017) share of a closure that makes the VOT negative."""
+_FULLY_VOICED = 0.9
+_SHORT_LAG_MS = 35
 _PAUSE_MS = (70, 15)
 """The stretch before the phone that shows what silence sounds like."""
-_SAME_LEAD_MS = 15
+_SAME_LEAD_MS = 6
+_ABRUPT_MS = 25
+_SHORTEST_BAR_MS = 25
 _SURE = 0.9
-_NEAR = 0.6
+_NEAR = 0.8
 """For what the network missed: the probabilities that it is there, and near the estimate."""
 
 
@@ -32,6 +36,18 @@ def with_bar(
     return replace(found, lead=start, near_voicing=_NEAR)
 
 
+def with_later_release(found: Landmarks, frames: BurstFrames, search: BurstSearch) -> Landmarks:
+    """A loud bar that opens with no burst sounds like a release and a vowel, but a muffled one."""
+    assert found.burst is not None
+    if found.lead is not None or found.pulse is None or found.pulse - found.burst > _ABRUPT_MS:
+        return found
+    bar = slice(found.pulse + _SHORTEST_BAR_MS, min(round(search.end), search.latest))
+    at = soft_release(frames, bar, search.latest)
+    if at is None or (voiced_share(frames, found.pulse, at) or 0) <= _MOSTLY_VOICED:
+        return found
+    return Landmarks(_SURE, at, at, at, found.vowel, _SURE, _NEAR, _NEAR)
+
+
 def with_voiced_closure(
     found: Landmarks, frames: BurstFrames, search: BurstSearch, closed: int | None
 ) -> Landmarks:
@@ -40,7 +56,9 @@ def with_voiced_closure(
     if found.lead is not None or closed is None or closed < search.earliest:
         return found
     share = voiced_share(frames, closed, found.burst) or 0
-    if share <= _MOSTLY_VOICED:
+    # Before aspiration, what fades in a closure is far more often the room's echo than a voice.
+    is_aspirated = found.vowel is not None and found.vowel - found.burst > _SHORT_LAG_MS
+    if share <= (_FULLY_VOICED if is_aspirated else _MOSTLY_VOICED):
         return found
     return replace(found, lead=closed, prevoiced=share, near_voicing=_NEAR)
 

@@ -7,8 +7,15 @@ import numpy as np
 
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
-from praat_capt.tasks.aspiration.convention import MarkedLandmark
 from praat_capt.tasks.table import NO_COLUMN
+
+
+@dataclass(frozen=True)
+class MarkedLandmark:
+    cues: np.ndarray
+    """The sound round the network's landmark, as a lab's convention reads it."""
+    offset: float
+    """From the network's landmark to the user's."""
 
 
 @dataclass(frozen=True)

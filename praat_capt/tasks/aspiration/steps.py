@@ -14,9 +14,9 @@ from praat_capt.intervals import TOLERANCE_S, Interval
 from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED, UNRELEASED
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
-from praat_capt.tasks.aspiration.convention import MarkedLandmark, convention_of, cues_of
+from praat_capt.tasks.aspiration.convention import convention_of, cues_of
 from praat_capt.tasks.aspiration.features import FEATURE_SETS, RELEASE, release_features
-from praat_capt.tasks.aspiration.records import Stop, StopResult
+from praat_capt.tasks.aspiration.records import MarkedLandmark, Stop, StopResult
 from praat_capt.tasks.aspiration.timing import StopTiming, time_stops
 from praat_capt.transcription import Transcription
 
@@ -125,7 +125,7 @@ def _measured(stop: Stop, recording: Recording, timing: StopTiming, mark: Interv
         heard=kind,
         predicted=kind,
         confidence=confidence,
-        vot_confidence=None if voicing is None else found.released * found.precise,
+        vot_confidence=None if voicing is None else found.confidence,
         interval=Interval(timing.span.start, timing.span.end, kind),
     )
     if mark and not mark.label:

@@ -197,6 +197,8 @@ def _time(
             found = replace(found, vowel=None, pulse=None)
         if not phone.before:
             found = leads.with_bar(found, frames, search, -first)
+        if not phone.before and place.before_vowel:
+            found = leads.with_later_release(found, frames, search)
         closed = None if place.after_stop else _closure(frames, phone, search, found)
         if not language.voices_closures_passively:
             found = leads.with_voiced_closure(found, frames, search, closed)
