@@ -20,6 +20,7 @@ from praat_capt.textgrid.label_map import map_key
 from praat_capt.textgrid.roles import has_single_words
 from praat_capt.textgrid.speakers import as_marks, together
 from praat_capt.textgrid.transcribing import read_phones
+from praat_capt.transcription import TOUCHING_S
 
 _CONSONANT_LETTER = re.compile(r"[^\W\daeiouywhrl]")
 _SAMPLED = 100
@@ -29,7 +30,6 @@ _CONTRADICTED = 0.45
 _SAID = 0.65
 """Words agree with their sound by 0.8 or more, and with other words by 0.6 or less."""
 _CORNERS = ("IY", "IH"), ("AE", "AA", "AY", "AW"), ("UW", "OW", "AO", "OY")
-_TOUCHING_S = 0.002
 _LONGEST_TOKEN_S = 0.6
 
 
@@ -81,7 +81,7 @@ def _holds_symbols(
     unknown = sum(
         len(label) == 1 and not r.symbol for label, r in zip(labels, readings, strict=True)
     )
-    is_whole = 2 * len(runs(spoken, _TOUCHING_S)) <= len(spoken) and len(set(labels)) > 2
+    is_whole = 2 * len(runs(spoken, TOUCHING_S)) <= len(spoken) and len(set(labels)) > 2
     if meaning_of_tier(tier) in STOP_PARTS or 2 * (others + unknown) > len(labels):
         return False
     parts = sum(meaning_of(label) in ("vot", "release") for label in labels)
@@ -151,7 +151,7 @@ def _is_unsayable(speaker: SpeakerTiers, settings: Settings) -> bool:
 
 def _names_tokens(text: Sequence[Interval], recording: Recording) -> bool:
     """Whether words stand on just their vowel or stop, so that they cannot be aligned there."""
-    is_sparse = 2 * len(runs(text, _TOUCHING_S)) > len(text)
+    is_sparse = 2 * len(runs(text, TOUCHING_S)) > len(text)
     is_short = _most(item.duration < _LONGEST_TOKEN_S for item in text)
     if not (is_sparse and is_short and has_single_words(text)):
         return False

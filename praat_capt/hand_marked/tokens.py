@@ -18,11 +18,10 @@ from praat_capt.phones import parse
 from praat_capt.recording import Recording
 from praat_capt.textgrid import SpeakerTiers, Tier, transcribe
 from praat_capt.textgrid.codes import STOP_PARTS, Meaning, marks_of, meaning_of, meaning_of_tier
-from praat_capt.transcription import Phone, PhoneKind, Transcription
+from praat_capt.transcription import TOUCHING_S, Phone, PhoneKind, Transcription
 
 Recogniser = Callable[[Recording], Transcription]
 
-_TOUCHING_S = 0.002
 _LONGEST_VOT_S = 0.4
 _ALL_VOWEL = 0.85
 _POINT_REACH_S = 0.06
@@ -218,7 +217,7 @@ def _with_stops_joined(parts: list[list[Phone]], meanings: Sequence[Meaning]) ->
         is_next_stop = meanings[n] == "closure" and meanings[n - 1] != "closure"
         is_part = meanings[n] in STOP_PARTS and not is_next_stop
         are_stops = [phone.kind for phone in pair] == ["stop", "stop"]
-        if is_part and are_stops and len(runs(pair, _TOUCHING_S)) == 1:
+        if is_part and are_stops and len(runs(pair, TOUCHING_S)) == 1:
             stop, rest = pair
             label, mark = f"{stop.label} {rest.label}", rest.mark or stop.mark
             joined[first], joined[n] = [replace(stop, end=rest.end, label=label, mark=mark)], []
@@ -232,7 +231,7 @@ def _with_neighbours(parts: list[list[Phone]], heard: Sequence[Makeup]) -> list[
     parts = list(parts)
     for a, b in itertools.pairwise(n for n, own in enumerate(parts) if len(own) == 1):
         (left,), (right,) = parts[a], parts[b]
-        if right.start - left.end < _TOUCHING_S:
+        if right.start - left.end < TOUCHING_S:
             parts[a] = [replace(left, after=heard[b].likeliest)]
             parts[b] = [replace(right, before=heard[a].likeliest)]
     return parts

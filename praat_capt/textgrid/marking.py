@@ -8,11 +8,11 @@ from praat_capt.intervals import Interval, containing, in_order, runs
 from praat_capt.textgrid import roles
 from praat_capt.textgrid.codes import has_sentences, is_coded, marks_of, marks_tokens, meaning_of
 from praat_capt.textgrid.grid import Tier
+from praat_capt.transcription import TOUCHING_S
 
 _PLACE = re.compile(r"(item|token|word|rep|trial|seg\w*|tier)?[ _-]?\d*", re.IGNORECASE)
 _PART = 0.8
 _LONGEST_MEAN_S = 0.3
-_TOUCHING_S = 0.002
 
 
 def of_tokens(tiers: Sequence[Tier]) -> list[Tier]:
@@ -28,7 +28,7 @@ def lies_within(tier: Tier, words: Sequence[Interval]) -> bool:
     pairs = zip(marks, containing(words, marks), strict=True)
     parts = sum(n is not None and mark.duration < _PART * words[n].duration for mark, n in pairs)
     is_short = sum(mark.duration for mark in marks) < _LONGEST_MEAN_S * len(marks)
-    return is_short and 2 * min(parts, len(runs(marks, _TOUCHING_S))) > len(marks)
+    return is_short and 2 * min(parts, len(runs(marks, TOUCHING_S))) > len(marks)
 
 
 def last_resort(tiers: Sequence[Tier]) -> list[Tier]:
