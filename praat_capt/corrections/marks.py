@@ -22,6 +22,9 @@ def marked(
 
     A mark without a phone gets one. A phone that is ruled out stays, as its neighbours' context.
     """
+    if task.phone_kind != "stop" and any(map(_has_only_times, transcription.phones)):
+        plain = (replace(p, mark=None) if _has_only_times(p) else p for p in transcription.phones)
+        transcription = replace(transcription, phones=tuple(plain))
     if not history.is_users:
         return transcription, []
     marks, kind = history.marks, task.phone_kind
@@ -72,6 +75,11 @@ def _claims(
                 if n not in known
             )
     return paired(fits[0]), paired(fits[1])
+
+
+def _has_only_times(phone: Phone) -> bool:
+    """A VOT from another of the user's tiers, which says nothing to other tasks."""
+    return phone.mark is not None and not phone.mark.label
 
 
 def _fits(

@@ -26,6 +26,7 @@ _LONGEST_VOT_S = 0.4
 _ALL_VOWEL = 0.85
 _POINT_REACH_S = 0.06
 _SHORTEST_PART_S = 0.05
+_SHORTEST_RELEASE_S = 0.025
 
 _HOW = {
     "tokens": "each interval is one sound, measured if it is a vowel or a stop",
@@ -143,7 +144,8 @@ class _Listener:
             near = with_spelt_onset(near, item.label)
         phones = []
         for sound, owner in zip(near, containing(items, near), strict=True):
-            is_onset = owner is None and sound.kind == "stop" and sound.end < item.end
+            is_its = not sound.before or item.start + _SHORTEST_RELEASE_S < sound.end < item.end
+            is_onset = owner is None and sound.kind == "stop" and sound.end < item.end and is_its
             is_shared = sound.kind == "vowel" and sound.shared_s(item) > _SHORTEST_PART_S
             if is_onset or is_shared or (owner is not None and items[owner] is item):
                 start = sound.start if is_onset else max(sound.start, item.start)
