@@ -1,4 +1,4 @@
-"""What one speaker says in one recording: the three tasks' input, wherever it came from."""
+"""What one speaker says in one recording: the tasks' input, wherever it came from."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -6,7 +6,8 @@ from typing import Literal
 from praat_capt.intervals import Interval
 
 Source = Literal["given", "aligned", "recognised"]
-PhoneKind = Literal["vowel", "stop", "other"]
+PhoneKind = Literal["vowel", "stop", "consonant", "other"]
+"""Only English consonants are told from other sounds."""
 
 TOUCHING_S = 0.002
 """Aligners that round their times leave slivers between phones."""
@@ -55,6 +56,9 @@ class Phone(Interval):
     encoder_shifts: tuple[float, float] = field(default=(0.0, 0.0), compare=False)
     """From its start and its end to where the models should read the encoder's frames."""
     verdict: Verdict | None = None
+
+    def is_a(self, kind: PhoneKind) -> bool:
+        return self.kind == kind or (self.kind, kind) == ("stop", "consonant")
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,6 +18,8 @@ _REPEAT_FIT = 1.5
 """The gain and doubt per row of speech that words from near by must reach to count as repeated."""
 _WIDEST_REMAINDER = 80
 """More rows than this beside a wrong word are something added, not the rest of it."""
+_SLIP = 3
+"""So many words in a row that are their neighbours are no swapped pairs."""
 _PACE_RANGE = (0.4, 5.0)
 """Speech stands for the missing words if it lasts this many times as long as they should."""
 
@@ -26,6 +28,7 @@ def fill(
     stretch: Stretch, tokens: Sequence[TextToken], words: list[SpokenWord]
 ) -> list[SpokenWord]:
     """The words, together with those that were repeated or that only their place gives away."""
+    words = _one_for_one(stretch, tokens, words) or words
     phones = sum(len(word.phones) for word in words)
     pace = sum(word.end - word.start for word in words) / phones if phones else None
     for explain in (_unclear, _short):
@@ -45,6 +48,34 @@ def added(stretch: Stretch, words: list[SpokenWord]) -> Iterator[tuple[int, int]
         for run in np.split(positions, np.flatnonzero(np.diff(positions) > _FEWEST_ROWS) + 1):
             if len(run) >= _FEWEST_ROWS:
                 yield int(run[0]), int(run[-1]) + 1
+
+
+def _one_for_one(
+    stretch: Stretch, tokens: Sequence[TextToken], words: list[SpokenWord]
+) -> list[SpokenWord]:
+    """A list with a pause after each word, whose minimal pairs may have been said the wrong way
+    round. The search prefers to slip by a word there, which would hide the errors."""
+    if [word.token for word in words] == list(range(len(tokens))):
+        return []
+    runs = list(added(stretch, []))
+    if len(runs) != len(tokens):
+        return []
+    placed: list[SpokenWord] = []
+    slips = []
+    for n, (first, stop) in enumerate(runs):
+        near = range(max(n - 1, 0), min(n + 2, len(tokens)))
+        forced = {k: search.force(stretch[first:stop], tokens, range(k, k + 1)) for k in near}
+        if not forced[n]:
+            return []
+        gain, best = max((sum(word.gain for word in own), k) for k, own in forced.items() if own)
+        asked, said = set(tokens[n].phones), set(tokens[best].phones)
+        slips.append(best - n)
+        # A reader who skips one word and repeats another is out by one for a while.
+        if 2 * len(asked & said) < len(asked) or abs(sum(slips[-_SLIP:])) == _SLIP:
+            return []
+        # With its partner's gain, which is what shows that this list is the one being read.
+        placed += (replace(word.shifted(first), gain=gain / len(forced[n])) for word in forced[n])
+    return placed
 
 
 def _widened(stretch: Stretch, words: list[SpokenWord]) -> list[SpokenWord]:

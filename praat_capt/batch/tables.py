@@ -21,7 +21,15 @@ from praat_capt.output.tables import Table, cell, read_table, writing_table
 from praat_capt.output.vowel_summary import SUMMARY_COLUMNS, VowelSummary
 from praat_capt.tasks import table
 
-TABLES = (*table.TABLES, "recordings", "speakers", "sessions", "vowel_summary", "problems")
+TABLES = (
+    *table.TABLES,
+    "errors",
+    "recordings",
+    "speakers",
+    "sessions",
+    "vowel_summary",
+    "problems",
+)
 
 _LONE = (
     "belongs to no recording, so nothing in it is in the tables; "

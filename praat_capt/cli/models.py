@@ -12,7 +12,7 @@ from praat_capt.tasks.table import TASKS
 def command() -> None:
     """List the models, their training data and held-out figures.
 
-    Choose one with --vowel-model, --aspiration-model or --proficiency-model.
+    Choose one with its task's option, such as --vowel-model.
     """
     for task in (*TASKS, *PARTS):
         default = DEFAULT_MODEL if task in TASKS else None

@@ -30,9 +30,9 @@ def marked(
     marks, kind = history.marks, task.phone_kind
     if kind is None:
         return replace(transcription, utterance_marks=marks), []
-    tokens = [phone for phone in transcription.phones if phone.kind == kind]
+    tokens = [phone for phone in transcription.phones if phone.is_a(kind)]
     owned, deleted = _claims(tokens, history, task.reach_s)
-    phones = [phone for phone in transcription.phones if phone.kind != kind]
+    phones = [phone for phone in transcription.phones if not phone.is_a(kind)]
     problems = []
     for n, token in enumerate(tokens):
         rest = token if task.reach_s else giving_way(token, marks)

@@ -35,18 +35,16 @@ def settled(
 
 def reviewed(
     words: Iterable[Any], advice: Iterable[Interval], history: TierHistory
-) -> tuple[tuple[Any, ...], list[TierEntry]]:
-    """The words as the feedback tier flags them, and the advice that the user has left to stand."""
+) -> tuple[tuple[Any, ...], list[TierEntry], Sequence[Interval]]:
+    """The words as the tier flags them, the advice that the user leaves standing, and the tier."""
     marks = history.marks
     standing = [
         TierEntry(span.start, span.end, span.label, span.middle)
         for span in advice
         if not _is_overruled(span, history, marks)
     ]
-    if not history.is_users:
-        return tuple(words), standing
     tier = in_order([*marks, *standing])
-    return tuple(_flagged(word, tier) for word in words), standing
+    return tuple(_flagged(word, tier) for word in words), standing, tier
 
 
 def with_tier(

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from praat_capt.disk_array import DiskArray
-from praat_capt.inference.frames import CLASSES, EMBEDDING_STEP_S, Frames, Rows
+from praat_capt.inference.frames import EMBEDDING_STEP_S, Frames, Rows
 from praat_capt.inference.models import load_model
 
 Samples = Callable[[float, float], np.ndarray]
@@ -44,8 +44,9 @@ def encode(samples: Samples, start: float, end: float, device: str = "cpu") -> F
         for number, (first, stop, _) in enumerate(batch):
             for array, output in zip(arrays, outputs, strict=True):
                 array[first:stop] = output[number, _CONTEXT : _CONTEXT + stop - first]
-    posteriors, boundaries, *embeddings = arrays
-    return Frames(start, posteriors.reshape(-1, len(CLASSES)), boundaries.ravel(), *embeddings)
+    posteriors, boundaries, strict, *embeddings = arrays
+    posteriors, strict = (x.reshape(boundaries.size, -1) for x in (posteriors, strict))
+    return Frames(start, posteriors, boundaries.ravel(), strict, *embeddings)
 
 
 def _empty(count: int, widths: list[int]) -> list[Rows]:

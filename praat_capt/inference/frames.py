@@ -6,9 +6,11 @@ import numpy as np
 
 from praat_capt.disk_array import DiskArray
 from praat_capt.phones import CONSONANTS, VOWELS
+from praat_capt.phones.english import EXTRA_IPA
 
 CLASSES = ("SIL", *VOWELS, *CONSONANTS)
 """The columns of the phone posteriors. SIL is anything but speech: silence, noise or music."""
+STRICT_CLASSES = (*CLASSES, *EXTRA_IPA)
 
 STEP_S = 0.01
 EMBEDDING_STEP_S = 0.02
@@ -25,6 +27,8 @@ class Frames:
     """(10 ms rows, CLASSES)"""
     boundary_logits: np.ndarray
     """(10 ms rows,): the log odds that a phone or a pause starts with this row."""
+    strict_log_posteriors: np.ndarray
+    """(10 ms rows, STRICT_CLASSES), from a head that knows only natives' sounds, and no words."""
     vowel_embeddings: Rows
     """(20 ms rows, width), from the lower layers, which do not guess a vowel from its word."""
     score_embeddings: Rows

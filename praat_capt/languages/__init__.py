@@ -16,6 +16,7 @@ from praat_capt.tasks.table import ASPIRATION
 
 if TYPE_CHECKING:
     from praat_capt.intervals import Interval
+    from praat_capt.languages.norms import Norm
     from praat_capt.languages.words import TextToken
     from praat_capt.phones import Reading
     from praat_capt.phones.dictionary import Dictionary, Pronunciation
@@ -91,6 +92,10 @@ class Language:
         """Aspirated or unaspirated, for phone number `index`. None where either will do."""
         return None
 
+    def norms(self, transcription: Transcription) -> Sequence[Norm | None]:
+        """What natives may say for each phone, where that is known."""
+        return [None] * len(transcription.phones)
+
 
 class English(Language):
     """The language that the shipped models know."""
@@ -148,6 +153,13 @@ class English(Language):
         from praat_capt.languages.english.stops import expected
 
         return expected(transcription, index)
+
+    def norms(self, transcription: Transcription) -> Sequence[Norm | None]:
+        from praat_capt.languages.english.accents import norms
+
+        if transcription.source == "recognised":
+            return super().norms(transcription)
+        return [norm if norm.target else None for norm in norms(transcription, self.code)]
 
 
 ENGLISH = English("en")

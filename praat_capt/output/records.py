@@ -8,6 +8,7 @@ from typing import Any
 from praat_capt.errors import Problem
 from praat_capt.output.tables import Table, cell
 from praat_capt.pipeline import SpeakerResult
+from praat_capt.tasks.feedback import Mispronunciation
 from praat_capt.tasks.proficiency import Summary, pool
 from praat_capt.tasks.proficiency.fluency import Fluency, Sums
 from praat_capt.tasks.table import NO_COLUMN, TASKS
@@ -18,15 +19,16 @@ _SPEAKER_FACTS = ("sex", "group", "session")
 def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[str, Table]:
     """The speakers' table has no rows yet, as it may span more recordings than these."""
     made = {}
-    for task in TASKS.values():
-        for name, record in task.records.items():
-            kind = getattr(task.steps, record)
-            rows = [
-                [*_origin(take), *_cells(item, kind)]
-                for take in takes
-                for item in getattr(take, name)
-            ]
-            made[name] = Table(["file", "speaker", *_columns(kind)], rows)
+    kinds = {
+        name: getattr(task.steps, record)
+        for task in TASKS.values()
+        for name, record in task.records.items()
+    }
+    for name, kind in (kinds | {"errors": Mispronunciation}).items():
+        rows = [
+            [*_origin(take), *_cells(item, kind)] for take in takes for item in getattr(take, name)
+        ]
+        made[name] = Table(["file", "speaker", *_columns(kind)], rows)
     for task in (task for task in TASKS.values() if task.phone_kind):
         made[task.table] = _with_conditions(made[task.table], takes, task.table)
     summary = list(summary_cells(None))

@@ -21,6 +21,10 @@ CONSONANTS = tuple(_CONSONANTS)
 THESIS_VOWELS = ("IY", "IH", "EH", "AE", "AA", "AH", "AX", "AO", "UH", "UW")
 """The ten of Vicario (2020)."""
 HILLENBRAND_VOWELS = VOWELS[:12]
+EXTRA_IPA = table("DX=ɾ X=x")
+"""Learners' consonants: a tap or trill, and a fricative at the back of the mouth."""
+NOTHING = "∅"
+"""What is heard where a sound was left out."""
 STOPS = ("P", "B", "T", "D", "K", "G")
 SONORANTS = ("M", "N", "NG", "L", "R", "W", "Y")
 ALIKE_PHONES = tuple(
@@ -50,7 +54,7 @@ _MEANINGFUL_MARKS = ("\u032a", "\u0303", "˞", "ː")  # dental, nasal, r-coloure
 
 def to_ipa(phone: str) -> str:
     """The IPA symbol of an ARPAbet phone. Any other label comes back as it is."""
-    return IPA.get(phone, phone)
+    return IPA.get(phone) or EXTRA_IPA.get(phone, phone)
 
 
 def unstressed(phone: str) -> str:

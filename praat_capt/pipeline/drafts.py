@@ -9,6 +9,7 @@ from praat_capt.corrections.edits import refined_tiers, without_capt_tiers
 from praat_capt.errors import Problem
 from praat_capt.recording import Recording
 from praat_capt.speakers import Speaker, SpeakerMap
+from praat_capt.tasks.feedback import Habits
 from praat_capt.textgrid import Grid, Tier
 from praat_capt.transcription import Transcription
 from praat_capt.transcripts import Transcript
@@ -50,6 +51,8 @@ class Take:
     """Of the tiers that hold work of the user's."""
     results: Mapping[str, Any] = field(default_factory=dict)
     """What each task that has run gave, by its name."""
+    habits: Habits = field(default_factory=Habits)
+    """The speaker's, over all their recordings, once those are pooled."""
     problems: tuple[Problem, ...] = ()
     grid: Grid = field(default_factory=lambda: Grid(0, 0))
     """The user's tiers, and the word and phone tiers that were added to them."""

@@ -10,7 +10,7 @@ from praat_capt.pipeline.drafts import Draft, Take
 from praat_capt.pipeline.result import Records, Result, SpeakerResult
 from praat_capt.settings import Settings
 from praat_capt.tasks import feedback, proficiency
-from praat_capt.tasks.table import FEEDBACK_TIER, PROFICIENCY, TASKS, TIERS
+from praat_capt.tasks.table import FEEDBACK_TIER, PROFICIENCY, TASKS, TIERS, VOWEL
 
 _Predictions = dict[str, list[TierEntry]]
 """By a tier's plain name."""
@@ -56,7 +56,7 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
     for name, result in take.results.items():
         task = TASKS[name]
         records |= {table: getattr(result, table) for table in task.records}
-        if task is not PROFICIENCY or settings.language.has_model(name):
+        if task is VOWEL or settings.language.has_model(name):
             settled = tiers.settled(records[task.table], task, take.history(task.tier))
             records[task.table], predictions[task.tier] = settled
     scores = take.results.get(PROFICIENCY.name)
@@ -66,10 +66,8 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
         and settings.language.has_native_norms
         and take.transcription.source != "recognised"
     ):
-        vowels, stops = records.get("vowels", ()), records.get("stops", ())
-        advice, words = feedback.advise(take.transcription, vowels, stops, scores)
-        reviewed = tiers.reviewed(words, advice, take.history(FEEDBACK_TIER))
-        records["words"], predictions[FEEDBACK_TIER] = reviewed
+        judged, predictions[FEEDBACK_TIER] = _feedback(take, Records(**records))
+        records |= judged
     named = {*predictions, *take.histories}
     result = SpeakerResult(
         **records,
@@ -86,3 +84,15 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
         tiers_read=take.tiers_read,
     )
     return result, predictions
+
+
+def _feedback(take: Take, found: Records) -> tuple[dict[str, Any], list[TierEntry]]:
+    """The errors that the user has left to stand, the scores in step with them, and their tier."""
+    said, history = take.transcription, take.history(FEEDBACK_TIER)
+    sounds = found.vowels, found.consonants, found.stops
+    errors, advice = feedback.advise(said, take.habits, *sounds, found.words, found.phones)
+    words, standing, tier = tiers.reviewed(found.words, advice, history)
+    if history.is_users:
+        errors = feedback.as_reviewed(errors, tier, said.words)
+    words, phones = feedback.with_scores_lowered(errors, words, found.phones)
+    return {"errors": tuple(errors), "words": words, "phones": phones}, standing

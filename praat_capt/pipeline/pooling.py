@@ -11,9 +11,12 @@ from typing import Any
 
 from praat_capt.pipeline.drafts import Take
 from praat_capt.settings import Settings
-from praat_capt.tasks import vowels
-from praat_capt.tasks.table import TASKS, VOWEL, Task
+from praat_capt.tasks import feedback, vowels
+from praat_capt.tasks.table import CONSONANT, TASKS, VOWEL, Task
 from praat_capt.transcription import Transcription
+
+_Described = tuple[dict[str, Any], feedback.Habits]
+"""The pooled tasks' final results, and the speaker's habits."""
 
 
 def pool(takes: Sequence[Take], settings: Settings) -> list[Take]:
@@ -23,7 +26,8 @@ def pool(takes: Sequence[Take], settings: Settings) -> list[Take]:
 
 def stripped(take: Take) -> Take:
     """As little of a take as the three parts need, to send to another worker."""
-    results = {name: result for name, result in take.results.items() if TASKS[name].is_pooled}
+    needed = (name for name in take.results if TASKS[name].is_pooled or name == CONSONANT.name)
+    results = {name: take.results[name] for name in needed}
     return Take(take.recording, Transcription(()), take.speaker, results=results)
 
 
@@ -45,25 +49,31 @@ def analyse(takes: Sequence[Take], plans: Sequence[Any], settings: Settings) -> 
     return [analysed(take, plan) if plan else take for take, plan in zip(takes, plans, strict=True)]
 
 
-def describe(takes: Sequence[Take], settings: Settings) -> list[dict[str, Any]]:
-    """The pooled tasks' final results."""
+def describe(takes: Sequence[Take], settings: Settings) -> list[_Described]:
     results: list[dict[str, Any]] = [{} for _ in takes]
     for task in (task for task in TASKS.values() if task.is_pooled):
         for own in _by_speaker(takes, task):
             pooled = task.steps.pool(list(own.values()), settings, takes[min(own)].speaker)
             for n, result in zip(own, pooled, strict=True):
                 results[n][task.name] = result
-    return results
+    sounds: dict[str, list[Any]] = {take.speaker.name: [] for take in takes}
+    for take, pooled in zip(takes, results, strict=True):
+        for task in (VOWEL, CONSONANT):
+            result = {**take.results, **pooled}.get(task.name)
+            sounds[take.speaker.name] += getattr(result, task.table, ())
+    habits = {name: feedback.habits_of(own) for name, own in sounds.items()}
+    return [(own, habits[take.speaker.name]) for take, own in zip(takes, results, strict=True)]
 
 
-def with_results(takes: Sequence[Take], results: Sequence[dict[str, Any]]) -> list[Take]:
+def with_results(takes: Sequence[Take], described: Sequence[_Described]) -> list[Take]:
     return [
         replace(
             take,
             results={**take.results, **own},
+            habits=habits,
             problems=sum((result.problems for result in own.values()), take.problems),
         )
-        for take, own in zip(takes, results, strict=True)
+        for take, (own, habits) in zip(takes, described, strict=True)
     ]
 
 

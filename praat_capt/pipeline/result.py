@@ -14,6 +14,8 @@ from praat_capt.intervals import Interval
 from praat_capt.ownership import OutputFolder
 from praat_capt.speakers import Speaker
 from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.consonants import Consonant
+from praat_capt.tasks.feedback import Mispronunciation
 from praat_capt.tasks.proficiency import PhoneScore, Summary, Utterance, WordScore
 from praat_capt.tasks.table import TASKS
 from praat_capt.tasks.vowels import TrackPoint, Vowel
@@ -31,6 +33,8 @@ class Records:
     phones: Sequence[PhoneScore] = ()
     words: Sequence[WordScore] = ()
     utterances: Sequence[Utterance] = ()
+    consonants: Sequence[Consonant] = ()
+    errors: Sequence[Mispronunciation] = ()
     problems: Sequence[Problem] = ()
 
 

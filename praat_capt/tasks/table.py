@@ -55,10 +55,11 @@ PROFICIENCY = Task(
     "proficiency",
     {"utterances": "Utterance", "phones": "PhoneScore", "words": "WordScore"},
 )
-TASKS = {task.name: task for task in (VOWEL, ASPIRATION, PROFICIENCY)}
+CONSONANT = Task("consonant", "consonants", {"consonants": "Consonant"}, "consonant")
+TASKS = {task.name: task for task in (VOWEL, ASPIRATION, PROFICIENCY, CONSONANT)}
 
 FEEDBACK_TIER = "capt-feedback"
-TIERS = (VOWEL.tier, ASPIRATION.tier, PROFICIENCY.tier, FEEDBACK_TIER)
+TIERS = (VOWEL.tier, ASPIRATION.tier, PROFICIENCY.tier, FEEDBACK_TIER, CONSONANT.tier)
 """In the order of a grid. Users' scripts count on it, so a new tier comes last."""
 REFINED_TIER = "capt-phones"
 """The user's phone tier with its boundaries moved. It is an alignment, and no task's tier."""

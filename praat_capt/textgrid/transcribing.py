@@ -76,9 +76,9 @@ def read_phones(
 
 def _kind(reading: Reading, language: Language) -> PhoneKind:
     if language.in_arpabet and reading.target:
-        return (
-            "vowel" if reading.target in VOWELS else "stop" if reading.target in STOPS else "other"
-        )
+        if reading.target in VOWELS:
+            return "vowel"
+        return "stop" if reading.target in STOPS else "consonant"
     return reading.kind
 
 

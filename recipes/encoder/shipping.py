@@ -24,6 +24,8 @@ from recipes.encoder.listener import Listener
 from recipes.encoder.network import SCORE_WIDTH, Encoder
 from recipes.encoder.second_opinion import SecondOpinion
 from recipes.encoder.spectrum import RATE, LogMel
+from recipes.sounds.fit import with_head
+from recipes.sounds.network import StrictHead
 
 _TRAINING_DATA = (
     "The encoder of openai/whisper-tiny, fine-tuned after openai/whisper-small "
@@ -60,6 +62,7 @@ def ship_encoder(listener: Listener, folder: Path) -> None:
     """Under a new name, since no model that was trained on another encoder can read this one."""
     graph = _encoder_graph(listener.encoder)
     name = f"capt-{hashlib.sha256(graph.SerializeToString()).hexdigest()[:8]}"
+    graph = with_head(graph, StrictHead())  # untrained, until recipes.sounds has run
     _save(graph, Card("encoder", "capt", "samples", CLASSES, encoder=name), folder)
     card = Card("vowel", "capt", "encoder-vowel", VOWELS, encoder=name)
     _save(_vowel_graph(listener.vowel_head), card, folder)

@@ -34,7 +34,7 @@ def _say(script, start=0.0, mistakes=0.0):
     posteriors = logits - np.log(np.exp(logits).sum(axis=1, keepdims=True))
     boundaries = np.full(len(columns), -4, np.float16)
     boundaries[starts] = 1
-    frames = Frames(start, posteriors.astype(np.float16), boundaries, np.empty(0), np.empty(0))
+    frames = Frames(start, posteriors.astype(np.float16), boundaries, *[np.empty(0)] * 3)
     end = start + len(columns) * STEP_S
     return SimpleNamespace(start=start, end=end, frames=frames, words=words, phones=phones)
 

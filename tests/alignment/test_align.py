@@ -91,6 +91,19 @@ def test_a_restart_is_labelled_both_times(say):
     assert (spans(result.words), result.unread) == (spans(recording.words), ())
 
 
+def test_minimal_pairs_read_the_wrong_way_round_keep_their_places(say):
+    recording = say("bay _ bee _ toy _ tea _ sigh _ see _ may _ me")
+    text = "bee bay tea toy see sigh me may"
+    result = align(recording, text)
+    assert labels(result.words) == text
+    assert all(map(Interval.mostly_overlaps, result.words, recording.words))
+
+
+def test_a_list_with_a_word_skipped_and_another_repeated_is_not_shifted(say):
+    result = align(say("bed _ chair _ van _ van _ plum"), "bed knee chair van plum")
+    assert labels(result.unread) == "knee"
+
+
 def test_a_substituted_word_stays_aligned(say):
     recording = say(TEXT.replace("watches", "_ limping _"))
     result = align(recording, TEXT)

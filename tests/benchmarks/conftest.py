@@ -68,6 +68,9 @@ def prepared(tmp_path_factory, synthesise):
         for n, text in enumerate(SENTENCES)
     ]
     write_manifest(natives, folder / "librispeech.jsonl")
+    write_manifest(natives, folder / "natives.jsonl")
+    write_manifest([replace(x, accent="american") for x in natives], folder / "common-voice.jsonl")
+    write_manifest(natives, folder / "other-languages.jsonl")
     learners = []
     for name, pace, rating in ("slow", 90, 4), ("steady", 130, 7), ("quick", 170, 9):
         speech = synthesise(SENTENCES[1], "Male1", pace)

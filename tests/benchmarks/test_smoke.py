@@ -86,6 +86,13 @@ def test_proficiency(benchmark_prints, prepared):
     assert printed.figure("Natives who stop at 60%: mean error of completeness") < 2
 
 
+def test_feedback(benchmark_prints, prepared):
+    printed = benchmark_prints("feedback", prepared)
+    assert printed.figure("consonants heard as a native may say them") > 60
+    named = printed.figure("LibriSpeech, a wrong text: the target and the sound said are named")
+    assert named > printed.figure("Words flagged: LibriSpeech")
+
+
 def test_alignment(benchmark_prints, prepared):
     printed = benchmark_prints("alignment", prepared, "--corpus=librispeech", "--misreadings=1")
     assert printed.figure("  aligned") == 100

@@ -48,7 +48,8 @@ def test_every_listed_command_exists(name):
 
 def test_models_marks_one_default_for_each_task():
     lines = [line.split() for line in run("models").output.splitlines() if "(default)" in line]
-    assert lines == [[task, "capt", "(default)"] for task in ("vowel", "aspiration", "proficiency")]
+    tasks = "vowel", "aspiration", "proficiency", "consonant"
+    assert lines == [[task, "capt", "(default)"] for task in tasks]
 
 
 @pytest.mark.parametrize(

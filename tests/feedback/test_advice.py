@@ -3,122 +3,142 @@ from dataclasses import replace
 import pytest
 
 from praat_capt.intervals import Interval
-from praat_capt.tasks.aspiration.records import Stop
-from praat_capt.tasks.feedback import advise
-from praat_capt.tasks.feedback.variation import is_error
-from praat_capt.tasks.proficiency import PhoneScore, ProficiencyResult, WordScore
-from praat_capt.tasks.proficiency.fluency import Fluency
+from praat_capt.languages import ENGLISH
+from praat_capt.languages.norms import Evidence
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.consonants import Consonant
+from praat_capt.tasks.consonants.records import AddedVowel
+from praat_capt.tasks.feedback import Habits, advise, as_reviewed, habits_of, with_scores_lowered
+from praat_capt.tasks.proficiency import PhoneScore, WordScore
 from praat_capt.tasks.vowels import Vowel
 from praat_capt.textgrid import transcribe
 
-PHONES = [Interval(0.1, 0.2, "P"), Interval(0.2, 0.4, "IY1"), Interval(0.4, 0.5, "S")]
-PIECE = transcribe(PHONES, [Interval(0.1, 0.5, "piece")])
-VOWEL = Vowel("piece", 0.2, 0.4, "IY1", "IY", 1, "P", "S", "IY", "IY", 0.99, f1_50=300)
+PHONES = [Interval(0.1, 0.2, "P"), Interval(0.2, 0.4, "IY1"), Interval(0.4, 0.5, "Z")]
+PEAS = transcribe(PHONES, [Interval(0.1, 0.5, "peas")])
 STOP = Stop(
-    "piece",
+    "peas",
     0.1,
     0.2,
     "P",
     "P",
     vot_ms=12.0,
     expected="aspirated",
-    heard="aspirated",
+    heard="unaspirated",
     confidence=0.99,
-    interval=Interval(0.188, 0.2, "aspirated"),
+    vot_confidence=0.9,
+    interval=Interval(0.188, 0.2, "unaspirated"),
 )
 
 
-def scores(error_probability, word=6.0, phones=(2.0, 2.0, 2.0)):
-    records = tuple(
-        PhoneScore("piece", phone.start, phone.end, phone.target, score)
-        for phone, score in zip(PIECE.phones, phones, strict=True)
-    )
-    words = (WordScore("piece", 0.1, 0.5, word, error_probability=error_probability),)
-    return ProficiencyResult(records, words, (), Fluency(), 10.0, ())
+def sound(index, heard, ratio=1e4, doubt=2.0, **changes):
+    phone, evidence = PEAS.phones[index], Evidence(ENGLISH.norms(PEAS)[index], doubt, ratio)
+    kind = Vowel if phone.kind == "vowel" else Consonant
+    facts = {"heard": heard, "predicted": heard, "evidence": evidence} | changes
+    return kind("peas", phone.start, phone.end, phone.label, phone.target, **facts)
 
 
-def labels(vowel=VOWEL, stop=STOP, rated=None, transcription=PIECE):
-    tier, words = advise(transcription, [vowel], [stop], rated)
-    assert [word.feedback for word in words if word.flagged] == [i.label for i in tier if rated]
-    return [interval.label for interval in tier]
+def advised(*tokens, habits=None, words=(), phones=()):
+    own = ([t for t in tokens if isinstance(t, kind)] for kind in (Vowel, Consonant, Stop))
+    return advise(PEAS, habits or Habits(), *own, words, phones)
+
+
+def labels(*tokens, **others):
+    return [interval.label for interval in advised(*tokens, **others)[1]]
+
+
+def rows(*tokens):
+    return [(e.kind, e.target, e.heard, e.start, e.end) for e in advised(*tokens)[0]]
 
 
 def test_a_good_word_gets_no_advice():
-    assert labels(rated=scores(0.02)) == []
+    assert advised(sound(0, "P"), sound(1, "IY"), sound(2, "Z")) == ([], [])
 
 
-def test_a_wrong_vowel_is_named():
-    lax = replace(VOWEL, heard="IH", confidence=0.6)
-    assert labels(lax, rated=scores(0.8, phones=(2, 0.5, 2))) == ["/i/ sounded like /ɪ/"]
+def test_each_kind_of_error_names_its_sounds():
+    assert rows(sound(1, "IH"), sound(2, "S")) == [
+        ("vowel", "IY", "IH", 0.2, 0.4),
+        ("consonant", "Z", "S", 0.4, 0.5),
+    ]
+    assert rows(sound(2, "∅")) == [("omitted", "Z", "", 0.4, 0.5)]
+    added = sound(2, "Z", added=AddedVowel(0.48, 0.55, "AX", 0.99))
+    assert rows(added) == [("added", "", "AX", 0.48, 0.55)]
+    assert labels(sound(1, "IH")) == ["/i/ sounded like /ɪ/"]
+    assert labels(sound(2, "∅")) == ["/z/ was left out"]
 
 
-def test_a_doubtful_vowel_in_a_well_scored_word_is_let_pass():
-    assert labels(replace(VOWEL, heard="IH", confidence=0.6), rated=scores(0.05)) == []
+def test_advice_needs_no_ipa():
+    errors, _ = advised(STOP, sound(1, "IH"), sound(2, "X", doubt=6))
+    assert len(errors) == 3
+    assert all(error.advice.isascii() and '"peas"' in error.advice for error in errors)
 
 
-def test_without_scores_only_a_sure_vowel_is_flagged():
-    assert labels(replace(VOWEL, heard="IH", confidence=0.6)) == []
-    assert labels(replace(VOWEL, heard="IH")) == ["/i/ sounded like /ɪ/"]
+def test_one_doubtful_sound_proves_little_and_a_habit_much():
+    doubtful, right = sound(2, "S", ratio=30, doubt=0), sound(2, "Z")
+    assert labels(doubtful, habits=habits_of([doubtful, *[right] * 8])) == []
+    assert labels(doubtful, habits=habits_of([doubtful] * 21 + [right] * 6)) != []
+
+
+def test_a_low_score_alone_names_nothing():
+    low = [PhoneScore("peas", phone.start, phone.end, phone.target, 0.2) for phone in PEAS.phones]
+    assert labels(sound(2, "Z"), phones=low, words=[WordScore("peas", 0.1, 0.5, 5.0)]) == []
+    (label,) = labels(sound(2, "Z"), words=[WordScore("peas", 0.1, 0.5, 1.0)])
+    assert "hard to recognise" in label
+
+
+def test_only_a_sure_wrong_stress_is_an_error():
+    word = WordScore("peas", 0.1, 0.5, 9.0, stress_expected=2, stress_heard=1)
+    assert labels(words=[word]) == []
+    assert labels(words=[replace(word, misstressed=True)]) == ["stress syllable 2, not 1"]
 
 
 def test_a_users_correction_is_believed_either_way():
-    corrected = replace(VOWEL, heard="IH", confidence=0.1, edited=True)
-    assert labels(corrected, rated=scores(0.01)) == ["/i/ sounded like /ɪ/"]
-    confirmed = replace(VOWEL, predicted="IH", edited=True)
-    assert labels(confirmed, rated=scores(0.9, phones=(2, 0.2, 2))) == []
+    assert labels(sound(1, "IH", 0, 0, predicted="IY", edited=True)) == ["/i/ sounded like /ɪ/"]
+    assert labels(sound(1, "IY", predicted="IH", edited=True)) == []
+    assert labels(sound(1, "FLEECE", edited=True)) == []
+
+
+def test_a_sound_that_another_speaker_talks_over_is_not_blamed():
+    assert labels(sound(2, "S", overlap=True), replace(STOP, overlap=True)) == []
 
 
 @pytest.mark.parametrize(
     ("changes", "advice"),
     [
-        ({"heard": "unaspirated"}, ["/p/ needs aspiration (12 ms)"]),
+        ({}, ["/p/ needs aspiration (12 ms)"]),
         (
-            {"word": "spin", "expected": "unaspirated", "vot_ms": 70.2},
+            {"word": "spin", "expected": "unaspirated", "heard": "aspirated", "vot_ms": 70.2},
             ["/p/ should not be aspirated (70 ms)"],
         ),
-        ({"word": "dream", "target": "D", "expected": "unaspirated"}, []),
-        ({"heard": "unaspirated", "confidence": 0.55}, []),
-        ({"heard": "unaspirated", "expected": None}, []),
+        ({"word": "dream", "target": "D", "expected": "unaspirated", "heard": "aspirated"}, []),
+        ({"confidence": 0.55}, []),
+        ({"vot_confidence": 0.24}, []),
+        ({"expected": None}, []),
         ({"heard": "unreleased"}, []),
         ({"heard": "prevoiced", "expected": "unaspirated"}, []),
     ],
 )
 def test_aspiration(changes, advice):
-    assert labels(stop=replace(STOP, **changes), rated=scores(0.02)) == advice
+    assert labels(replace(STOP, **changes)) == advice
 
 
-def test_the_weakest_sound_of_a_poor_word_is_named():
-    assert labels(rated=scores(0.9, phones=(2, 2, 0.4))) == ["/s/ was unclear"]
-    assert "hard to recognise" in labels(rated=scores(0.99, word=1, phones=(0, 0, 0)))[0]
+def test_a_stop_heard_as_voiced_for_want_of_aspiration_is_one_error():
+    assert rows(STOP, sound(0, "B")) == [("aspiration", "P", "B", 0.1, 0.2)]
 
 
-def test_a_dropped_r_after_a_vowel_is_an_accent():
-    rated = scores(0.9, phones=(2, 2, 0.4))
-    peer = replace(rated, phones=(*rated.phones[:2], replace(rated.phones[2], target="R")))
-    assert labels(rated=peer) == []
+def test_the_errors_follow_the_users_feedback_tier():
+    errors, (span,) = advised(sound(1, "IH"), sound(2, "S"))
+    assert as_reviewed(errors, [span], PEAS.words) == errors
+    assert as_reviewed(errors, [], PEAS.words) == []
+    kept, own = as_reviewed(
+        errors, [replace(span, label="/z/ sounded like /s/; slower")], PEAS.words
+    )
+    assert kept == errors[1]
+    assert (own.word, own.kind, own.advice) == ("peas", "word", "slower")
 
 
-def test_a_word_that_another_speaker_talks_over_is_not_blamed():
-    mixed = replace(PIECE, phones=tuple(replace(phone, overlap=True) for phone in PIECE.phones))
-    assert labels(rated=scores(0.9, phones=(2, 2, 0.4)), transcription=mixed) == []
-
-
-@pytest.mark.parametrize(
-    ("word", "target", "stress", "after", "heard", "error"),
-    [
-        ("caught", "AO", 1, "T", "AA", False),
-        ("roses", "IH", 0, "Z", "AX", False),
-        ("and", "AE", 1, "N", "AX", False),
-        ("pen", "EH", 1, "N", "IH", False),
-        ("near", "IH", 1, "R", "IY", False),
-        ("dance", "AE", 1, "N", "AA", False),
-        ("bird", "ER", 1, "D", "AX", False),
-        ("cat", "AE", 1, "T", "AA", True),
-        ("pet", "EH", 1, "T", "IH", True),
-        ("cat", "AE", 1, "T", "AX", True),
-        ("full", "UH", 1, "L", "AA", True),
-    ],
-)
-def test_native_variation_is_no_error(word, target, stress, after, heard, error):
-    vowel = Vowel(word, 0, 1, target=target, stress=stress, after=after, heard=heard)
-    assert is_error(vowel) == error
+def test_a_word_with_an_error_does_not_score_full_marks():
+    errors, _ = advised(sound(2, "∅"))
+    perfect = [PhoneScore("peas", p.start, p.end, p.target, 2.0) for p in PEAS.phones]
+    (word,), phones = with_scores_lowered(errors, [WordScore("peas", 0.1, 0.5, 10.0)], perfect)
+    assert word.score < 8.5
+    assert [phone.score < 1.6 for phone in phones] == [False, False, True]

@@ -45,6 +45,7 @@ COLUMNS = {
         "burst": (0.002, 0.9),
         "vot_ms": (2, 0.9),
     },
+    "consonants": {"start": (0.011, 0.9), "heard": (None, 0.9), "confidence": (0.1, 0.8)},
     "phones": {"start": (0.011, 0.9), "score": (0.1, 0.9)},
     "words": {
         "start": (0.011, 0.9),

@@ -19,6 +19,7 @@ LABELS = {
     "capt-aspiration": ["aspirated", "prevoiced", "unreleased", "flap"],
     "capt-proficiency": ["3", "7,5", "B2"],
     "capt-feedback": ["listen again"],
+    "capt-consonant": ["TH", "∅", "my own"],
 }
 
 
@@ -59,8 +60,9 @@ def test_edits_are_kept_and_records_agree_with_tiers(speech, seed):
         before, result = result, again(grid, result.baseline)
         for old, users, new in zip(before.grid.tiers, grid.tiers, result.grid.tiers, strict=True):
             assert set(users.labelled) - set(old.labelled) <= set(new.labelled), new.name
-        records = result.vowels, result.stops, result.utterances
-        for tier, tokens in zip(result.grid.tiers[2:], records, strict=False):
+        records = result.vowels, result.stops, result.utterances, result.consonants
+        tiers = [tier for tier in result.grid.tiers[2:] if tier.name != "capt-feedback"]
+        for tier, tokens in zip(tiers, records, strict=True):
             shown = [(item.start, item.end, item.label) for item in tier.labelled]
             assert shown == spans(token.interval for token in tokens), tier.name
     assert again(result.grid, result.baseline).grid == result.grid

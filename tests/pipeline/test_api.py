@@ -7,7 +7,7 @@ from parselmouth.praat import call
 import praat_capt
 from praat_capt.textgrid import read_grid, to_tgt
 
-CAPT = ["capt-vowel", "capt-aspiration", "capt-proficiency", "capt-feedback"]
+CAPT = ["capt-vowel", "capt-aspiration", "capt-proficiency", "capt-feedback", "capt-consonant"]
 
 
 def names(result):
@@ -43,7 +43,7 @@ def test_objects_give_what_paths_give_and_are_not_changed(result, saved, speech)
 def test_a_result_is_saved_converted_and_pickled(result, tmp_path):
     result.save(tmp_path / "out.TextGrid")
     assert read_grid(tmp_path / "out.TextGrid") == result.grid
-    assert call(result.to_parselmouth(), "Get number of tiers") == 6
+    assert call(result.to_parselmouth(), "Get number of tiers") == 7
     assert result.to_tgt().get_tier_names() == names(result)
     assert pickle.loads(pickle.dumps(result)).stops == result.stops
 

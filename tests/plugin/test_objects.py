@@ -9,7 +9,13 @@ import praat_capt
 from praat_capt.cli import cli
 from praat_capt.textgrid import read_grid
 
-CAPT_TIERS = ["capt-vowel", "capt-aspiration", "capt-proficiency", "capt-feedback"]
+CAPT_TIERS = [
+    "capt-vowel",
+    "capt-aspiration",
+    "capt-proficiency",
+    "capt-feedback",
+    "capt-consonant",
+]
 LABEL = "ʃ𝼆'plugin$' \"é\" \\sw 100%"
 
 
@@ -168,7 +174,7 @@ def test_a_sound_alone_with_and_without_its_text(praat, speech):
         @keep: "TextGrid speech_capt", "aligned.TextGrid"
     """)
     recognised = read_grid(praat.folder / "recognised.TextGrid")
-    assert [tier.name for tier in recognised.tiers] == ["phones", *CAPT_TIERS[:3]]
+    assert [tier.name for tier in recognised.tiers] == ["phones", *CAPT_TIERS[:3], CAPT_TIERS[4]]
     words = read_grid(praat.folder / "aligned.TextGrid").tiers[0].labelled
     assert [word.label.lower() for word in words] == [word.label for word in speech.words]
     assert "of 10, accuracy" in info

@@ -97,7 +97,7 @@ def test_every_aligner_gives_the_same_transcription(words, phones, labels, pause
 def test_what_a_phone_knows():
     transcription, _ = transcribed(grid_of(*talker("{}", 1)))
     first, schwa, stop, *_ = transcription.phones
-    assert (first.target, first.kind, first.before, first.after) == ("DH", "other", "", "AX")
+    assert (first.target, first.kind, first.before, first.after) == ("DH", "consonant", "", "AX")
     assert (schwa.label, schwa.target, schwa.kind, schwa.stress) == ("AH0", "AX", "vowel", 0)
     assert (stop.kind, transcription.word_of(stop), stop.overlap) == ("stop", "Potato", False)
 

@@ -1,107 +1,183 @@
 """Flag only what is likely wrong: a learner who is corrected when right stops listening."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import TypeVar
 
 from praat_capt.intervals import Interval, inside
-from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED, to_ipa
-from praat_capt.tasks.aspiration.records import Stop
-from praat_capt.tasks.feedback.variation import is_error, is_optional_r, is_plain_s_cluster
-from praat_capt.tasks.proficiency.records import PhoneScore, ProficiencyResult, WordScore
-from praat_capt.tasks.vowels.records import Vowel
+from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED
+from praat_capt.phones.english import NOTHING, table
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.consonants import Consonant
+from praat_capt.tasks.feedback import wording
+from praat_capt.tasks.feedback.habits import Habits, Sound
+from praat_capt.tasks.feedback.records import ErrorKind, Mispronunciation
+from praat_capt.tasks.proficiency import PhoneScore, WordScore
+from praat_capt.tasks.vowels import Vowel
 from praat_capt.transcription import Transcription
 
-# Chosen on the validation speakers.
-_LIKELY_ERROR = 0.45
-_WEAK_PHONE = 1.3
-_SURE_VOWEL = 0.95
-_SURE_STOP = 0.9
+_LIKELY = 0.6
+_SURE_VOT = 0.5
 _UNCLEAR_WORD = 3.5
+_BEST_WRONG_WORD = 7.0
+_BEST_WRONG_PHONE = 1.2
 
+_Scored = TypeVar("_Scored", WordScore, PhoneScore)
 _MOST_POINTS = 2
+_OTHER_VOICING = table("P=B T=D K=G B=P D=T G=K")
+_S_CLUSTER = re.compile(r"\W*s(?:p|t(?!r)|[ckq])", re.IGNORECASE)
+"""As in "spin", where no native aspirates. "Distaste" and "street" are less clear."""
 
 
 def advise(
     transcription: Transcription,
+    habits: Habits,
     vowels: Sequence[Vowel],
+    consonants: Sequence[Consonant],
     stops: Sequence[Stop],
-    proficiency: ProficiencyResult | None,
-) -> tuple[list[Interval], list[WordScore]]:
-    """The feedback tier, and the word records with their flags. A task may not have been run."""
-    words = list(proficiency.words) if proficiency else []
-    if transcription.source == "recognised":
-        return [], words
-    phones = proficiency.phones if proficiency else ()
+    words: Sequence[WordScore],
+    phones: Sequence[PhoneScore],
+) -> tuple[list[Mispronunciation], list[Interval]]:
+    """The errors in time order, and the feedback tier. A task that was not run has no records."""
     scored = {word.start: word for word in words}
-    tier = []
+    scores = {phone.start: phone.score for phone in phones}
+    errors, tier = [], []
     # Without a word tier, each phone stands for its word.
     for span in transcription.words or transcription.phones:
-        tokens = inside(vowels, span), inside(stops, span), inside(phones, span)
+        sounds: list[Sound] = [*inside(vowels, span), *inside(consonants, span)]
+        own = list(_of_sounds(sounds, inside(stops, span), habits, scores))
         talked_over = any(phone.overlap for phone in inside(transcription.phones, span))
-        if points := _points(None if talked_over else scored.get(span.start), *tokens):
-            tier.append(Interval(span.start, span.end, "; ".join(points[:_MOST_POINTS])))
-    labels: dict[float | None, str] = {interval.start: interval.label for interval in tier}
-    return tier, [
-        replace(word, flagged=word.start in labels, feedback=labels.get(word.start, ""))
-        for word in words
-    ]
+        if not talked_over:
+            is_explained = bool(own) or any(sound.edited for sound in sounds)
+            own += _of_word(scored.get(span.start), not is_explained)
+        if own:
+            errors += sorted(own, key=lambda error: error.start + error.end)
+            tier.append(Interval(span.start, span.end, _label(own)))
+    return errors, tier
 
 
-def _points(
-    word: WordScore | None,
-    vowels: Sequence[Vowel],
+def _label(errors: Sequence[Mispronunciation]) -> str:
+    surest = sorted(errors, key=lambda error: -error.confidence)
+    return "; ".join(list(dict.fromkeys(error.point for error in surest))[:_MOST_POINTS])
+
+
+def _error(
+    about: Sound | Stop, kind: ErrorKind, target: str, heard: str, confidence: float, *words: str
+) -> Mispronunciation:
+    point, advice = words
+    times = about.start, about.end
+    return Mispronunciation(
+        about.word, *times, kind, target, heard, round(confidence, 3), advice, point
+    )
+
+
+def _of_sounds(
+    sounds: Sequence[Sound],
     stops: Sequence[Stop],
-    phones: Sequence[PhoneScore],
-) -> list[str]:
-    """What to say about one word, the most definite first."""
-    suspect = word is not None and (word.error_probability or 0) >= _LIKELY_ERROR
-    if suspect and word and (word.score or 0) < _UNCLEAR_WORD and not any(v.edited for v in vowels):
-        return ["hard to recognise: say the whole word again"]
-    points = [*_vowel_points(vowels, phones, suspect), *_stop_points(stops, phones)]
-    if suspect and not points:
-        points += _weakest_sound(phones, [*vowels, *stops])
-    return list(dict.fromkeys(points))
+    habits: Habits,
+    scores: Mapping[float, float | None],
+) -> Iterator[Mispronunciation]:
+    released = {error.start: error for stop in stops if (error := _of_stop(stop, habits))}
+    for sound in sounds:
+        error = _of_sound(sound, habits.probability(sound, scores.get(sound.start)))
+        if error and sound.start in released and error.heard == _OTHER_VOICING.get(error.target):
+            # One fault, of which the aspiration says more.
+            released[sound.start] = replace(released[sound.start], heard=error.heard)
+        elif error:
+            released.pop(sound.start, None)
+            yield error
+        if isinstance(sound, Consonant) and not (error or sound.edited or sound.overlap):
+            yield from _added_to(sound, habits)
+    yield from released.values()
 
 
-def _vowel_points(
-    vowels: Sequence[Vowel], phones: Sequence[PhoneScore], suspect: bool
-) -> Iterator[str]:
-    for vowel in filter(is_error, vowels):
-        weak = (_score_of(vowel, phones) or 0) < _WEAK_PHONE
-        sure = (vowel.confidence or 0) >= _SURE_VOWEL and not vowel.overlap
-        if vowel.edited or (weak and (suspect or sure) and vowel.f1_50 is not None):
-            yield f"/{to_ipa(vowel.target or '')}/ sounded like /{to_ipa(vowel.heard or '')}/"
+def _of_sound(sound: Sound, probability: float) -> Mispronunciation | None:
+    if not sound.evidence or not sound.heard or probability < _LIKELY:
+        return None
+    word, target, heard = sound.word, sound.evidence.norm.target, sound.heard
+    if target == NOTHING:
+        return _error(sound, "added", "", heard, probability, *wording.added(word, heard))
+    if heard == NOTHING:
+        return _error(sound, "omitted", target, "", probability, *wording.omitted(word, target))
+    kind: ErrorKind = "vowel" if isinstance(sound, Vowel) else "consonant"
+    return _error(sound, kind, target, heard, probability, *wording.replaced(word, target, heard))
 
 
-def _stop_points(stops: Sequence[Stop], phones: Sequence[PhoneScore]) -> Iterator[str]:
-    for stop in stops:
-        if not stop.edited and ((stop.confidence or 0) < _SURE_STOP or stop.overlap):
-            continue
-        sound = f"/{to_ipa(stop.target or '')}/"
-        vot = "" if stop.vot_ms is None else f" ({stop.vot_ms:.0f} ms)"
-        if stop.expected == ASPIRATED and stop.heard in (UNASPIRATED, PREVOICED):
-            yield f"{sound} needs aspiration{vot}"
-        elif stop.expected == UNASPIRATED and stop.heard == ASPIRATED:
-            # Natives' /b d g/, and stops before /r/, have long noisy releases too.
-            score = _score_of(stop, phones)
-            weak = score is not None and score < _WEAK_PHONE
-            if stop.edited or weak or is_plain_s_cluster(stop):
-                yield f"{sound} should not be aspirated{vot}"
+def _added_to(consonant: Consonant, habits: Habits) -> Iterator[Mispronunciation]:
+    vowel = consonant.added
+    if vowel and (probability := habits.probability_of_added(vowel.clarity)) >= _LIKELY:
+        words = wording.added(consonant.word, vowel.label)
+        error = _error(consonant, "added", "", vowel.label, probability, *words)
+        yield replace(error, start=vowel.start, end=vowel.end)
 
 
-def _score_of(token: Vowel | Stop, phones: Sequence[PhoneScore]) -> float | None:
-    found = inside(phones, Interval(token.start, token.end))
-    return min((phone.score for phone in found if phone.score is not None), default=None)
+def _of_stop(stop: Stop, habits: Habits) -> Mispronunciation | None:
+    confidence = habits.probability_of_aspiration(1.0 if stop.edited else stop.confidence or 0)
+    is_sure = confidence >= _LIKELY and (stop.vot_confidence or 0) >= _SURE_VOT
+    if not stop.target or not (stop.edited or (is_sure and not stop.overlap)):
+        return None
+    is_missing = stop.expected == ASPIRATED and stop.heard in (UNASPIRATED, PREVOICED)
+    # Natives' /b d g/, and stops before /r/, have long noisy releases too.
+    is_plain = stop.edited or (stop.target in ("P", "T", "K") and _S_CLUSTER.match(stop.word))
+    if is_missing or (stop.expected == UNASPIRATED and stop.heard == ASPIRATED and is_plain):
+        words = wording.aspiration(stop.word, stop.target, is_missing, stop.vot_ms)
+        return _error(stop, "aspiration", stop.target, stop.target, confidence, *words)
+    return None
 
 
-def _weakest_sound(phones: Sequence[PhoneScore], tokens: Sequence[Vowel | Stop]) -> list[str]:
-    """The phone with the lowest score, unless the user has listened to it and found no fault."""
-    weakest = min(phones, key=lambda phone: 2 if phone.score is None else phone.score)
-    if is_optional_r(phones, phones.index(weakest)):
+def _of_word(word: WordScore | None, may_be_unclear: bool) -> list[Mispronunciation]:
+    """Its stress, or else that it is far from its text, though no one sound can be blamed."""
+    if not word or word.start is None or word.end is None:
         return []
-    span = Interval(weakest.start, weakest.end)
-    if any(
-        t.edited and span.shared_s(Interval(t.start, t.end)) > span.duration / 2 for t in tokens
-    ):
+    kind: ErrorKind
+    if word.misstressed and word.stress_expected and word.stress_heard:
+        kind, confidence = "stress", word.stress_confidence
+        point, advice = wording.stress(word.word, word.stress_expected, word.stress_heard)
+    elif may_be_unclear and word.score is not None and word.score < _UNCLEAR_WORD:
+        kind, confidence = "word", word.error_probability
+        point, advice = wording.UNCLEAR_WORD
+    else:
         return []
-    return [f"/{to_ipa(weakest.target)}/ was unclear"]
+    times, confidence = (word.start, word.end), round(confidence or 0, 3)
+    return [Mispronunciation(word.word, *times, kind, "", "", confidence, advice, point)]
+
+
+def as_reviewed(
+    errors: Sequence[Mispronunciation], tier: Sequence[Interval], words: Sequence[Interval]
+) -> list[Mispronunciation]:
+    """The errors that the feedback tier still shows. A label of the user's own is a row."""
+    rows: list[Mispronunciation] = []
+    for span in tier:
+        own = inside(errors, span)
+        points = [point.strip() for point in span.label.split(";")]
+        shown = _label(own).split("; ")
+        rows += own if points == shown else (error for error in own if error.point in points)
+        word = " ".join(word.label for word in words if word.mostly_overlaps(span))
+        rows += (
+            Mispronunciation(word, span.start, span.end, "word", "", "", 1.0, point, point)
+            for point in points
+            if point and point not in {error.point for error in own}
+        )
+    return rows
+
+
+def with_scores_lowered(
+    errors: Sequence[Mispronunciation], words: Sequence[WordScore], phones: Sequence[PhoneScore]
+) -> tuple[tuple[WordScore, ...], tuple[PhoneScore, ...]]:
+    """The experts whom the scorer copies forgive an accent, but a score must not belie an error."""
+
+    return (
+        tuple(_lowered(word, errors, _BEST_WRONG_WORD) for word in words),
+        tuple(_lowered(phone, errors, _BEST_WRONG_PHONE) for phone in phones),
+    )
+
+
+def _lowered(scored: _Scored, errors: Sequence[Mispronunciation], best: float) -> _Scored:
+    if scored.start is None or scored.end is None or scored.score is None or scored.score <= best:
+        return scored
+    own = inside(errors, Interval(scored.start, scored.end))
+    named = [error.confidence for error in own if error.target or error.heard]
+    return replace(
+        scored, score=round(scored.score - max(named, default=0) * (scored.score - best), 3)
+    )

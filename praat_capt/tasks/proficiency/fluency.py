@@ -145,7 +145,8 @@ def _marks_every_phone(transcription: Transcription) -> bool:
     if words:
         in_words_s = sum(phone.duration for phone in phones if phone.word is not None)
         return in_words_s >= 0.8 * sum(word.duration for word in words)
-    return {"vowel", "other"} <= {phone.kind for phone in phones} and _mostly_touching(phones)
+    kinds = {phone.kind for phone in phones}
+    return "vowel" in kinds and bool(kinds - {"vowel", "stop"}) and _mostly_touching(phones)
 
 
 def _mostly_touching(intervals: Sequence[Interval]) -> bool:

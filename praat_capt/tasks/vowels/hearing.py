@@ -32,13 +32,17 @@ class VowelClassifier:
     def hear(self, vowels: Sequence[Vowel], examples: Sequence[np.ndarray]) -> list[Vowel]:
         if self.model is None:
             return [replace(v, features=item) for v, item in zip(vowels, examples, strict=True)]
-        # The floor keeps the choice defined when the model rules out every allowed vowel.
-        odds = (self.model.probabilities(examples).astype(float) + 1e-30) * self.allowed
-        labels = self.model.card.labels
-        return [
-            replace(v, predicted=labels[row.argmax()], confidence=round(float(row.max()), 4))
-            for v, row in zip(vowels, odds / odds.sum(axis=1, keepdims=True), strict=True)
-        ]
+        labels, heard = self.model.card.labels, []
+        for vowel, row in zip(vowels, self.model.probabilities(examples), strict=True):
+            # The floor keeps the choice defined when the model rules out every allowed vowel.
+            odds = (row.astype(float) + 1e-30) * self.allowed
+            predicted, confidence = labels[odds.argmax()], round(float(odds.max() / odds.sum()), 4)
+            likelihoods = dict(zip(labels, row.tolist(), strict=True))
+            evidence = vowel.evidence and vowel.evidence.given(likelihoods, predicted)
+            heard.append(
+                replace(vowel, predicted=predicted, confidence=confidence, evidence=evidence)
+            )
+        return heard
 
 
 def classifier(settings: Settings) -> VowelClassifier | None:

@@ -6,6 +6,7 @@ import numpy as np
 
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
+from praat_capt.languages.norms import Evidence
 from praat_capt.tasks.table import NO_COLUMN
 from praat_capt.transcription import Verdict
 
@@ -106,11 +107,15 @@ class Vowel:
     ceiling_hz: float | None = None
     duration_ms: float | None = None
 
+    lexical_set: str = ""
+    """Wells's keyword, by the word and not by the sound."""
+
     checked: bool = False
 
     verdict: Verdict | None = field(default=None, repr=False, metadata=NO_COLUMN)
     tier_label: str = field(default="", metadata=NO_COLUMN)
     """`heard`, in the phone set of the grid."""
+    evidence: Evidence | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
     features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
 
     @property

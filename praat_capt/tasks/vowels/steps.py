@@ -9,6 +9,8 @@ import numpy as np
 
 from praat_capt.acoustics.pitch import CEILING_HZ, track_pitch
 from praat_capt.errors import Problem
+from praat_capt.inference.hypotheses import doubt
+from praat_capt.languages.norms import Evidence
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.speakers import Speaker
@@ -48,6 +50,11 @@ def measure(
     f0 = columns.values(recording.pitch.at([token.middle for token in tokens]).round(1))
     vowels = [_record(token, transcription, hz) for token, hz in zip(tokens, f0, strict=True)]
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
+    norms = zip(transcription.phones, settings.language.norms(transcription), strict=True)
+    for n, norm in enumerate(norm for phone, norm in norms if phone.kind == "vowel"):
+        if norm:
+            evidence = Evidence(norm, doubt(recording.frames, tokens[n]))
+            vowels[n] = replace(vowels[n], lexical_set=norm.lexical_set, evidence=evidence)
     classifier = hearing.classifier(settings)
     if tokens and classifier and (features := hearing.FEATURE_SETS.get(classifier.features)):
         examples = features(recording, transcription, tokens, classifier.card_settings)

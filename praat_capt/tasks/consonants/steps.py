@@ -1,0 +1,91 @@
+"""Hear one speaker's consonants."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from praat_capt import phones
+from praat_capt.inference.hypotheses import doubt
+from praat_capt.inference.models import Model, load_model
+from praat_capt.languages.norms import Evidence
+from praat_capt.phones.english import EXTRA_IPA, NOTHING
+from praat_capt.recording import Recording
+from praat_capt.settings import Settings
+from praat_capt.tasks.consonants.additions import added_vowel
+from praat_capt.tasks.consonants.features import FEATURES, consonant_features, likelihoods
+from praat_capt.tasks.consonants.records import Consonant, ConsonantResult
+from praat_capt.transcription import Phone, Transcription
+
+_NAMES = {spelling: name for name, symbol in EXTRA_IPA.items() for spelling in (name, symbol)}
+_NAMES |= {"dx": "DX"} | dict.fromkeys(("∅", "Ø", "ø", "0", "-"), NOTHING)
+
+
+def check(settings: Settings) -> None:
+    """Refuse a bad consonant model before any recording is read."""
+    _classifier(settings)
+
+
+def measure(
+    recording: Recording, transcription: Transcription, settings: Settings
+) -> ConsonantResult:
+    """Outside English there are none, as the model knows only what English asks for."""
+    said = [_as_marked(phone) for phone in transcription.phones]
+    indices = [n for n, phone in enumerate(said) if phone.is_a("consonant")]
+    if not indices or not settings.language.has_model("consonant"):
+        return ConsonantResult()
+    every_norm = settings.language.norms(transcription)
+    norms = {n: every_norm[n] for n in indices}
+    frames = recording.frames
+    features = list(consonant_features(frames, said, norms))
+    model, consonants = _classifier(settings), []
+    for n, example, row in zip(indices, features, model.probabilities(features), strict=True):
+        predicted = model.card.labels[row.argmax()]
+        consonant = replace(
+            _record(transcription, said, n),
+            predicted=predicted,
+            confidence=round(float(row.max()), 4),
+            features=example if settings.keep_features == FEATURES else None,
+        )
+        if norm := norms[n]:
+            found = likelihoods(example, model.card.labels, row)
+            evidence = Evidence(norm, doubt(frames, said[n])).given(found, predicted)
+            added = added_vowel(frames, transcription, n)
+            consonant = replace(consonant, evidence=evidence, added=added)
+        consonants.append(_with_label(consonant, transcription.phone_set))
+    return ConsonantResult(tuple(consonants))
+
+
+def _classifier(settings: Settings) -> Model:
+    return load_model("consonant", settings.model("consonant"), feature_sets=[FEATURES])
+
+
+def _record(transcription: Transcription, said: Sequence[Phone], index: int) -> Consonant:
+    phone = said[index]
+    return Consonant(
+        word=transcription.word_of(phone),
+        start=phone.start,
+        end=phone.end,
+        label=phone.label,
+        target=None if transcription.source == "recognised" else phone.target or None,
+        before=phone.before,
+        after=phone.after,
+        edited=phone.mark is not None,
+        overlap=phone.overlap,
+        tier_label=phone.mark.label if phone.mark else "",
+    )
+
+
+def _as_marked(phone: Phone) -> Phone:
+    return replace(phone, start=phone.mark.start, end=phone.mark.end) if phone.mark else phone
+
+
+def _with_label(consonant: Consonant, phone_set: str) -> Consonant:
+    """Fill `heard` and the tier's label. An edited consonant arrives with its tier label."""
+    if consonant.edited:
+        label = consonant.tier_label.strip()
+        reading = phones.parse(label, phone_set)
+        return replace(consonant, heard=_NAMES.get(label) or (reading and reading.target) or label)
+    heard = consonant.predicted or ""
+    spelled = phones.spell(heard, phone_set)
+    if not phone_set.startswith("arpabet"):
+        spelled = EXTRA_IPA.get(heard, spelled)
+    return replace(consonant, heard=heard, tier_label=spelled)

@@ -1,0 +1,142 @@
+"""Aligned speech as log-mel rows, and stretches of it that spell no words."""
+
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from praat_capt.inference.frames import STEP_S, STRICT_CLASSES
+from praat_capt.phones import VOWELS
+from praat_capt.recording import Recording
+from recipes.corpora.manifest import CorpusRecording, read_manifest
+from recipes.encoder.spectrum import LogMel
+
+_JUMP = 0.45
+"""The chance of leaving a recording, at the middle of each phone."""
+_EVENNESS = 0.7
+"""At 1, each phone would be as likely as any other to come next."""
+_LONGEST_PAUSE = 30
+_VOICED = {"P": "B", "T": "D", "K": "G"}
+_WEAK_H = {"he", "her", "him", "his", "had", "has", "have"}
+
+
+@dataclass(frozen=True)
+class Spectrum:
+    speaker: str
+    mel: np.ndarray
+    """(10 ms rows, bands), as the encoder reads them."""
+    edges: np.ndarray
+    """The row where each phone or pause starts, and then the end of the last."""
+    labels: list[str]
+    """For each, the classes that it may count as, such as `T|D|DX`."""
+
+
+def load_spectra(prepared: Path, corpus: str, split: str, work: Path) -> list[Spectrum]:
+    """The log-mel rows are made once, and kept in the work folder."""
+    rows = read_manifest(prepared, corpus, split)
+    path = work / f"{corpus}-{split}.npz"
+    if not path.exists():
+        np.savez(path, *map(_log_mel, rows))
+    with np.load(path) as mels:
+        return [_labelled(row, mel) for row, mel in zip(rows, mels.values(), strict=True)]
+
+
+def _log_mel(row: CorpusRecording, log_mel: LogMel = LogMel()) -> np.ndarray:  # noqa: B008
+    recording = Recording.open(row.audio)
+    samples = torch.from_numpy(recording.samples(recording.start, recording.end))
+    return log_mel(samples[None])[0].half().numpy()
+
+
+def _labelled(row: CorpusRecording, mel: np.ndarray) -> Spectrum:
+    edges, phones, words = [0], [], []
+    for word in row.words:
+        first, *ends = (min(round(edge / STEP_S), len(mel)) for edge in word.edges)
+        for end, phone in [(first, "SIL"), *zip(ends, word.phones, strict=True)]:
+            if end > edges[-1]:
+                edges.append(end)
+                phones.append(phone)
+                words.append(word.text)
+    if edges[-1] < len(mel):
+        edges, phones, words = [*edges, len(mel)], [*phones, "SIL"], [*words, ""]
+    around = zip(["SIL", *phones], phones, [*phones[1:], "SIL"], words, strict=False)
+    if row.corpus == "other-languages":
+        phones = [_to_english_ears(phone, after) for _, phone, after, _ in around]
+    else:
+        phones = [_as_natives_say(*context) for context in around]
+    kept = slice(max(edges[1] - _LONGEST_PAUSE, 0) * (phones[0] == "SIL"), None)
+    edges_kept = np.maximum(np.array(edges) - kept.start, 0)
+    return Spectrum(row.speaker, mel[kept], edges_kept, phones)
+
+
+def _as_natives_say(before: str, phone: str, after: str, word: str) -> str:
+    """A dictionary's phone may be tapped or left out, and the head should not imagine it there."""
+    vowel_before, vowel_after = before[-1].isdigit() or before == "R", after[-1].isdigit()
+    ways = [phone]
+    if phone in ("T", "D") and vowel_before and vowel_after and after[-1] == "0":
+        ways += ["DX"]
+    elif phone in ("T", "D") and not (vowel_before or vowel_after or "SIL" in (before, after)):
+        ways += [] if after == "R" else [before, after]
+    elif phone == "HH" and word.lower() in _WEAK_H and before != "SIL":
+        ways += [after]
+    elif phone == "IH0":
+        ways += ["AH0"]
+    return "|".join("AX" if way == "AH0" else way.rstrip("012") for way in ways)
+
+
+def _to_english_ears(phone: str, after: str) -> str:
+    """Before a vowel, most languages' /p t k/ have no aspiration, and nor have English /b d g/."""
+    released = after.partition("|")[0] in (*VOWELS, "DX", "X", "L", "W", "Y")
+    return f"{phone}|{_VOICED[phone]}" if released and phone in _VOICED else phone
+
+
+def allowed(label: str) -> np.ndarray:
+    return np.isin(STRICT_CLASSES, label.split("|"))
+
+
+class Splicer:
+    """Jumps from the middle of a phone to the middle of the same phone elsewhere in its speaker's
+    speech. Every transition is then a real one, and no word helps to guess a sound."""
+
+    def __init__(self, spectra: Sequence[Spectrum]) -> None:
+        self.spectra = spectra
+        self._by_length = list(accumulate(len(spectrum.labels) for spectrum in spectra))
+        self._places: dict[tuple[str, str], list[tuple[Spectrum, int]]] = defaultdict(list)
+        pairs: Counter[tuple[str, ...]] = Counter()
+        for spectrum in spectra:
+            for n, label in enumerate(spectrum.labels[:-1]):
+                self._places[spectrum.speaker, label].append((spectrum, n))
+                pairs[label, spectrum.labels[n + 1]] += 1
+        self._weights = {
+            key: list(accumulate((pairs[*s.labels[n : n + 2]] + 20) ** -_EVENNESS for s, n in own))
+            for key, own in self._places.items()
+        }
+
+    def stretch(
+        self, rows: int, spliced: bool, draw: random.Random
+    ) -> tuple[np.ndarray, list[str]]:
+        """That many log-mel rows, and the label of each."""
+        parts, labels = [], []
+        for spectrum, n, first, stop in self._halves(_JUMP * spliced, draw):
+            parts.append(spectrum.mel[first:stop])
+            labels += [spectrum.labels[n]] * (stop - first)
+            if len(labels) >= rows:
+                break
+        return np.concatenate(parts)[:rows], labels[:rows]
+
+    def _halves(self, jump: float, draw: random.Random) -> Iterator[tuple[Spectrum, int, int, int]]:
+        spectrum = draw.choices(self.spectra, cum_weights=self._by_length)[0]
+        n = draw.randrange(len(spectrum.labels))
+        while True:
+            first, stop = spectrum.edges[n : n + 2]
+            yield spectrum, n, first, first + min((stop - first) // 2, _LONGEST_PAUSE // 2)
+            key, last = (spectrum.speaker, spectrum.labels[n]), n + 1 == len(spectrum.labels)
+            if key in self._places and (last or draw.random() < jump):
+                spectrum, n = draw.choices(self._places[key], cum_weights=self._weights[key])[0]
+            first, stop = spectrum.edges[n : n + 2]
+            yield spectrum, n, stop - min((stop - first + 1) // 2, _LONGEST_PAUSE // 2), stop
+            n = (n + 1) % len(spectrum.labels)
