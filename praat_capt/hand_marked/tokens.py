@@ -122,6 +122,8 @@ class _Listener:
         kind = _kind(meaning, heard, of_vowels)
         if kind == "other" and meaning != "consonant":
             return []
+        if kind == "other" and self._language.in_arpabet:
+            kind = "consonant"
         item = "" if meaning and meaning_of(mark.label) else mark.label
         phone = Phone(mark.start, mark.end, mark.label, kind=kind, item=item)
         if meaning != "vot":

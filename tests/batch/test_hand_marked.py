@@ -121,9 +121,11 @@ def test_a_stops_symbol_on_a_window_round_its_burst_is_believed(said):
 
 def test_consonants_and_vowels_give_rhythm_and_no_low_score(said):
     marks = [replace(p, label="V" if p.label[0] in "AEIOU" else "C") for p in said.phones]
-    result = annotate(said, only="vowel,aspiration,proficiency", segments=marks)
+    result = annotate(said, only="vowel,aspiration,consonant,proficiency", segments=marks)
     assert times(result.vowels) == times(mark for mark in marks if mark.label == "V")
     assert set(times(said.stops)) <= set(times(result.stops))
+    assert times(result.consonants) == times(mark for mark in marks if mark.label == "C")
+    assert not result.errors
     assert {token.target for token in (*result.vowels, *result.stops)} == {None}
     summary = result.speakers[0].summary
     unlabelled = praat_capt.annotate(said.sound, only="proficiency").speakers[0].summary

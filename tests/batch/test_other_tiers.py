@@ -22,8 +22,8 @@ def test_other_tiers_and_the_speakers_facts_are_the_last_columns(study):
     study.write("item", [Interval(0, grid.end, "17")], second)
     table = study.root / "who.csv"
     table.write_text("file,speaker,sex,group,session\na,ana,f,L2,pre\nb,ana,,,post\n")
-    study.run("--speakers", table, "--only", "vowel,aspiration")
-    for name in ("vowels", "stops"):
+    study.run("--speakers", table, "--only", "vowel,aspiration,consonant")
+    for name in ("vowels", "stops", "consonants"):
         rows = study.rows(name)
         last = ["sex", "group", "session", "tier_STYLE", "tier_tones", "tier_item"]
         assert list(rows[0])[-6:] == last
