@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval
-from praat_capt.transcripts.tiers import TextTier, of_speech
+from praat_capt.transcripts.tiers import TranscriptTier, of_speech
 from praat_capt.transcripts.transcript import Transcript, seconds
 
 _TIME = re.compile(r"(\d+:){0,2}(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
@@ -94,7 +94,7 @@ def _start_and_end(times: Sequence[int], rows: Sequence[Sequence[str]]) -> tuple
 
 def _tiers(
     rows: Sequence[Sequence[str]], header: Sequence[str], start: int, end: int, after: Sequence[int]
-) -> list[TextTier]:
+) -> list[TranscriptTier]:
     """A tier and a speaker may come before the times. After them, each column may be a tier."""
     after = [n for n in after if not (_NO_TIER.fullmatch(header[n]) or ".eaf" in rows[0][n])]
     after = [n for n in after if any(row[n] for row in rows)]
@@ -107,4 +107,4 @@ def _tiers(
             key = header[n] if len(texts) > 1 else tier, people[-1] if people else ""
             span = Interval(seconds(row[start]), seconds(row[end]), row[n])
             tiers.setdefault(key, []).append(span)
-    return [TextTier(*key, spans) for key, spans in tiers.items()]
+    return [TranscriptTier(*key, spans) for key, spans in tiers.items()]

@@ -4,7 +4,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from praat_capt.intervals import Interval
-from praat_capt.transcripts.tiers import TextTier, of_speech
+from praat_capt.transcripts.tiers import TranscriptTier, of_speech
 from praat_capt.transcripts.transcript import Transcript
 
 
@@ -39,5 +39,5 @@ def read_eaf(path: Path) -> Transcript:
     tiers = []
     for tier, (name, parent) in zip(document.iter("TIER"), parents.items(), strict=True):
         who = tier.get("PARTICIPANT", "")
-        tiers.append(TextTier(name, who, intervals(tier), top(parent) if parent else ""))
+        tiers.append(TranscriptTier(name, who, intervals(tier), top(parent) if parent else ""))
     return of_speech(tiers)

@@ -20,7 +20,7 @@ _HTK_UNIT_S = 1e-7
 
 
 @dataclass(frozen=True)
-class TextTier:
+class TranscriptTier:
     name: str
     participant: str
     intervals: Sequence[Interval]
@@ -28,14 +28,14 @@ class TextTier:
     """The tier at the top of those that it depends on."""
 
 
-def of_speech(tiers: Sequence[TextTier]) -> Transcript:
+def of_speech(tiers: Sequence[TranscriptTier]) -> Transcript:
     """One tier for each speaker. The others translate it, gloss it or divide it."""
     filled = [tier for tier in tiers if any(item.label.strip() for item in tier.intervals)]
     speech = [tier for tier in filled if _may_be_speech(tier)]
     if any(_SPEECH.search(tier.name) and not _speaker(tier) for tier in speech):
         # Beside a tier that is just called "transcription", the others' names are no speakers'.
         speech = [tier for tier in speech if _SPEECH.search(tier.name) or tier.participant]
-    chosen: dict[str, TextTier] = {}
+    chosen: dict[str, TranscriptTier] = {}
     for tier in sorted(speech or filled, key=lambda t: (not _SPEECH.search(t.name), t.parent > "")):
         chosen.setdefault(_speaker(tier), tier)
     cues = [
@@ -47,12 +47,12 @@ def of_speech(tiers: Sequence[TextTier]) -> Transcript:
     return replace(Transcript.of(cues), passed_over=tuple(others))
 
 
-def _may_be_speech(tier: TextTier) -> bool:
+def _may_be_speech(tier: TranscriptTier) -> bool:
     names = f"{tier.name} {tier.participant}"
     return may_be_a_speaker(names) and not _NOT_SPEECH.search(tier.name)
 
 
-def _speaker(tier: TextTier) -> str:
+def _speaker(tier: TranscriptTier) -> str:
     name = tier.parent or tier.name
     if tier.participant or "@" in name:
         return tier.participant or name.rpartition("@")[2]
