@@ -76,6 +76,11 @@ def explain(error: Exception) -> str:
         path = error.filename2 or error.filename
         remedy = _REMEDIES.get(error.errno or 0, "Check the path and run the same command again.")
         return f"{f'{path}: ' if path else ''}{error.strerror}. {remedy}"
+    if isinstance(error, ImportError) and "DLL load failed" in str(error):
+        return (
+            f"Windows lacks the Visual C++ runtime ({error}). "
+            "Install it from https://aka.ms/vs/17/release/vc_redist.x64.exe and try again."
+        )
     if isinstance(error, ImportError):
         return f"A part of praat-capt is missing or damaged ({error}). Install praat-capt again."
     if isinstance(error, MemoryError):
@@ -84,3 +89,10 @@ def explain(error: Exception) -> str:
         )
     cause = " ".join(f"{type(error).__name__}: {error}".split())
     return f"praat-capt itself failed ({cause}). Please report this, with the recording."
+
+
+def how_to_add(extra: str) -> str:
+    return (
+        f"In the praat-capt folder, run the installer with the word {extra}, "
+        f'or pip install ".[{extra}]".'
+    )

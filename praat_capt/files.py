@@ -40,6 +40,30 @@ def composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def praat_finds(path: Path) -> bool:
+    """Praat composes a path's accents, so outside macOS it misses files that were named there."""
+    return same_file(Path(composed(str(path.absolute()))), path)
+
+
+@contextlib.contextmanager
+def name_for_praat(path: Path) -> Iterator[str]:
+    """The file's own name, or a copy's."""
+    if praat_finds(path):
+        yield str(path.absolute())
+        return
+    import shutil
+    import tempfile
+
+    with tempfile.TemporaryDirectory() as folder:
+        yield str(shutil.copyfile(path, Path(folder, "copy")))
+
+
+def shipped_folder(name: str) -> Path:
+    """It lies inside the package once installed, and beside it in a checkout."""
+    inside = Path(__file__).resolve().with_name(name)
+    return inside if inside.is_dir() else inside.parent.with_name(name)
+
+
 def key_of(name: str) -> str:
     """The same for names that macOS or Windows takes for the same, so that a corpus can move."""
     return composed(name.casefold())

@@ -79,12 +79,12 @@ def _best_edges(
     """Each segment is a phone and its usual length, or a gap of any length."""
     places = (np.array(edges)[:, None] + _MOVES).clip(0, len(stretch))
     places[0], places[-1] = 0, len(stretch)
-    starting = np.append(stretch.boundary_scores, 0) * _BOUNDARY_WEIGHT
+    starting = np.append(stretch.boundary_scores, [0.0]) * _BOUNDARY_WEIGHT
     totals, choices = np.zeros(len(_MOVES)), []
     for (starts, ends), (phone, usual) in zip(pairwise(places), segments, strict=True):
         first = min(starts[0], ends[0])
         rows = stretch.scores[first : ends[-1]]
-        sums = np.append(0, (scores_of(phone, rows) if phone else rows[:, ANY]).cumsum())
+        sums = np.append([0.0], (scores_of(phone, rows) if phone else rows[:, ANY]).cumsum())
         lengths = ends[:, None] - starts
         if phone:
             costs = _FIRMNESS * np.log(lengths.clip(1) / usual) ** 2 + 1e6 * (lengths < 1)

@@ -45,7 +45,7 @@ def _shifts(stretch: Stretch, phones: Sequence[Phone], outwards: int) -> np.ndar
     rows = (np.rint(places.round(4)).astype(int) + outwards * _ROWS).clip(0, len(stretch))
     taken = (rows - (outwards > 0)).clip(0, len(stretch) - 1)  # by the phone, with that edge
     gains = (stretch.scores[taken, own] - stretch.scores[taken, other]).cumsum(axis=1)
-    gains += np.append(stretch.boundary_scores, 0)[rows]
+    gains += np.append(stretch.boundary_scores, [0.0])[rows]
     gains -= np.where(other == ANY, _COST_AT_PAUSE, _COST) * abs(rows - places)
     gains[(other != ANY) & (_ROWS > _REACH)] = -np.inf
     best = np.take_along_axis(rows, gains.argmax(axis=1)[:, None], axis=1)

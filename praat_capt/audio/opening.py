@@ -12,7 +12,7 @@ from praat_capt.audio.mp3 import LongMp3
 from praat_capt.audio.sources import Audio, LoadedAudio, LongAudio, decoding, header_of
 from praat_capt.audio.transcoding import DecodedAudio, check_stated_duration, is_mp3
 from praat_capt.errors import CaptError
-from praat_capt.files import check_file
+from praat_capt.files import check_file, name_for_praat, praat_finds
 
 _TEXT_SOUND = re.compile(rb'File type = "ooTextFile.*"Sound', re.DOTALL)
 MAX_FILE_BYTES = 64_000_000_000
@@ -41,7 +41,8 @@ def open_audio(sound: str | Path | parselmouth.Sound) -> Audio:
 
 def praat_can_read(path: str | Path) -> bool:
     """If not, users need the WAV file that `write_wav` makes."""
-    return _is_praat_object(Path(path)) or _open_long_sound(Path(path)) is not None
+    file = Path(path)
+    return (_is_praat_object(file) and praat_finds(file)) or _open_long_sound(file) is not None
 
 
 def _open_file(path: Path) -> Audio:
@@ -73,6 +74,8 @@ def _is_praat_object(path: Path) -> bool:
 
 
 def _open_long_sound(path: Path) -> parselmouth.Data | None:
+    if not praat_finds(path):
+        return None
     # Praat crashes on a file that starts like an MP3 and is none, so FFmpeg looks first.
     if _head(path).startswith((b"ID3", b"\xff")) and not is_mp3(path):
         return None
@@ -84,8 +87,8 @@ def _open_long_sound(path: Path) -> parselmouth.Data | None:
 
 
 def _load(path: Path) -> LoadedAudio:
-    with decoding(str(path)):
-        sound = parselmouth.read(str(path.absolute()))
+    with decoding(str(path)), name_for_praat(path) as name:
+        sound = parselmouth.read(name)
     if not isinstance(sound, parselmouth.Sound):
         raise CaptError(f"{path} does not hold one Sound. Save the Sound alone, as a WAV file.")
     return LoadedAudio(str(path), sound)

@@ -1,6 +1,7 @@
 """What is to be done for each recording, and whether it has been done already."""
 
 import functools
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -118,7 +119,8 @@ def is_current(job: Job, state: StoredState) -> bool:
 def _is_same_sound(sound: Path, state: StoredState, folder: ResultsFolder) -> bool:
     now = stamp(sound)
     if now == state.sound_stamp:
-        return True
+        # Windows gives no time of last change, only the date, which programs can set back.
+        return sys.platform != "win32" or file_hash(sound) == state.sound_hash
     if now[0] != state.sound_stamp[0] or file_hash(sound) != state.sound_hash:
         return False
     if body := folder.body(state.file):  # it was only copied or touched: spare the next run this

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from praat_capt.batch.workers import Failure, WorkerCall, local_workers, run_apart, run_here
-from praat_capt.errors import CaptError, UsageError
+from praat_capt.errors import CaptError, UsageError, how_to_add
 
 Work = Generator[list[WorkerCall], list[Any], None]
 """Yields calls that may run side by side, and is sent their outcomes in the same order."""
@@ -53,9 +53,7 @@ def cluster(address: str) -> Iterator[Executor]:
     try:
         from distributed.client import Client, ClosedClientError
     except ImportError:
-        raise UsageError(
-            '--scheduler needs Dask. Run `pip install "praat-capt[cluster]"`.'
-        ) from None
+        raise UsageError("--scheduler needs Dask.", how_to_add("cluster")) from None
     try:
         client = Client(address, timeout=_CONNECT_S, set_as_default=False)
     except (OSError, ValueError):

@@ -85,12 +85,16 @@ class _Worker:
             watchdog.cancel()
 
     def end(self) -> None:
-        self.process.kill()
+        self._kill()
         self.process.wait()
 
     def _give_up(self) -> None:
         self.has_hung = True
-        self.process.kill()
+        self._kill()
+
+    def _kill(self) -> None:
+        with contextlib.suppress(PermissionError):  # Windows, if it is ending already
+            self.process.kill()
 
 
 class _Pool:

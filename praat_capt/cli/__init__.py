@@ -1,5 +1,6 @@
 """The command line. Each command is a module that is imported only when it runs."""
 
+import glob
 import importlib
 import io
 import os
@@ -50,7 +51,7 @@ class _Commands(click.Group):
             ctx.exit(2)
         except BrokenPipeError:
             raise  # click ends quietly when the reader of a pipe has left
-        except (CaptError, OSError) as error:
+        except (CaptError, OSError, ImportError) as error:
             tell_failure(explain(error))
             ctx.exit(2 if isinstance(error, UsageError) else 1)
 
@@ -65,10 +66,19 @@ def cli() -> None:
     """
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     os.environ.update(ONE_BLAS_THREAD | os.environ)
     # On Windows a redirected stream would otherwise refuse IPA and most file names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    cli(prog_name="praat-capt")
+    if arguments is None and sys.platform == "win32":
+        arguments = [name for typed in sys.argv[1:] for name in expanded(typed)]
+    cli(arguments, prog_name="praat-capt")
+
+
+def expanded(argument: str) -> list[str]:
+    """Windows' shells leave wildcards to us. click's way takes `Class [A]` for `Class A`."""
+    pattern = argument.replace("[", "[[]")
+    found = glob.glob(pattern, recursive=True) if {"*", "?"} & set(argument) else []  # noqa: PTH207
+    return sorted(found) or [argument]

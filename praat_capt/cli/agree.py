@@ -31,7 +31,7 @@ _MOST_ROWS_SHOWN = 45
     help="file,speaker,group: test whether agreement differs between the groups.",
 )
 @studies.tables_option
-@studies.train_extra()
+@studies.naming_the_extra()
 def command(
     paths: tuple[Path, ...], tiers: tuple[str, ...], speakers: Path | None, output: Path | None
 ) -> None:

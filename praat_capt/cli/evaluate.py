@@ -69,7 +69,7 @@ _Read = Callable[[Inputs, Sequence[ModelNeeds]], list[list[Token]]]
     "--features", is_flag=True, help="Add ANOVA, Tukey's test and a plot of the features."
 )
 @studies.tables_option
-@studies.train_extra()
+@studies.naming_the_extra()
 def command(task: str, inputs: Inputs, models: tuple[str, ...], **options: Any) -> None:
     """Score models against labelled recordings, as they are or trained afresh.
 

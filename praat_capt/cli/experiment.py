@@ -122,7 +122,7 @@ def create_dictation(
 @command.command()
 @click.argument("experiment", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("results", nargs=-1, type=click.Path(path_type=Path))
-@studies.train_extra()
+@studies.naming_the_extra()
 def score(experiment: Path, results: tuple[Path, ...]) -> None:
     """Score the listeners' result files: those in DIR/results, or else RESULTS."""
     tables, notes = scoring.score(experiment, results)

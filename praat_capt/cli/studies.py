@@ -11,7 +11,7 @@ import click
 from praat_capt.batch.finding import Inputs
 from praat_capt.cli.messages import tell, tell_failure
 from praat_capt.cli.options import with_options
-from praat_capt.errors import Message, UsageError
+from praat_capt.errors import Message, UsageError, how_to_add
 from praat_capt.ownership import OutputFolder
 from praat_capt.research.evaluation.labelling import LabelOptions, ModelNeeds
 from praat_capt.research.evaluation.measuring import has_levels
@@ -123,14 +123,15 @@ def reporting_failures() -> Iterator[Callable[[str], None]]:
 
 
 @contextlib.contextmanager
-def train_extra() -> Iterator[None]:
+def naming_the_extra() -> Iterator[None]:
     """Decorates a command that may need more libraries than annotating does."""
     try:
         yield
     except ModuleNotFoundError as error:
+        library = str(error.name).partition(".")[0]
+        extra = "studies" if library in ("scipy", "statsmodels") else "train"
         raise UsageError(
-            f"This command needs {str(error.name).partition('.')[0]}, which is not installed. "
-            'Install praat-capt again with its train extra, as "praat-capt[train]".'
+            f"This command needs {library}, which is not installed.", how_to_add(extra)
         ) from None
 
 

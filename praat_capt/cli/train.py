@@ -48,7 +48,7 @@ _ONE_SPEAKER = (
 )
 @studies.label_options
 @studies.training_options
-@studies.train_extra()
+@studies.naming_the_extra()
 def command(task: str, inputs: Inputs, output: Path, model: str, **options: Any) -> None:
     """Train or adapt a model on labelled recordings, and test it on held-out speakers.
 

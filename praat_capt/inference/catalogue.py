@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from praat_capt.errors import UsageError
+from praat_capt.files import shipped_folder
 
-SHIPPED = Path(__file__).resolve().parents[2] / "onnx_models"
+SHIPPED = shipped_folder("onnx_models")
 """Holds TASK-NAME.onnx."""
 PARTS = ("boundary", "encoder", "formant", "backness", "likeness", "scales", "stress", "vot")
 """Models that the others build on, and that no option replaces."""

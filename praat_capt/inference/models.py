@@ -104,7 +104,7 @@ def _load(path: Path, device: str, _version: tuple[int, int]) -> Model:
     if device == "cuda" and cuda.PROVIDER not in onnxruntime.get_available_providers():
         raise UsageError(
             "--device cuda: this onnxruntime has no CUDA. Run `pip uninstall onnxruntime`, "
-            "then `pip install onnxruntime-gpu onnx`, or use --device cpu."
+            'then `pip install "onnxruntime-gpu[cuda,cudnn]>=1.21" onnx`, or use --device cpu.'
         )
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # recordings are shared among processes instead
@@ -112,6 +112,7 @@ def _load(path: Path, device: str, _version: tuple[int, int]) -> Model:
     # From bytes, so that a model cannot name other files to read as its weights.
     graph, provider, choices = path.read_bytes(), "CPUExecutionProvider", {}
     if device == "cuda":
+        onnxruntime.preload_dlls()  # CUDA and cuDNN, where pip put them
         graph, provider, choices = cuda.in_floating_point(graph), cuda.PROVIDER, cuda.OPTIONS
     try:
         session = onnxruntime.InferenceSession(graph, options, [provider], [choices])

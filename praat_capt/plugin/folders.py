@@ -16,6 +16,8 @@ from praat_capt.settings import Settings
 from praat_capt.tasks.table import VOWEL
 
 _RESULTS = "capt_results"
+_COMMAND = "import json, sys, praat_capt.cli; praat_capt.cli.main(json.load(sys.stdin))"
+"""A passage can be longer than a command line may be."""
 _SPEAKER_OPTIONS = {
     "one per recording": [],
     "one per subfolder": ["--speaker-from-folder"],
@@ -138,8 +140,8 @@ def _run(arguments: list[str], reply: Reply) -> bool:
     messages = reply.request_path.with_suffix(".messages")
     messages.touch()
     ended = subprocess.run(
-        [sys.executable, "-m", "praat_capt", f"--messages-to={messages}", *arguments],
-        stdin=subprocess.DEVNULL,
+        [sys.executable, "-P", "-c", _COMMAND],
+        input=json.dumps([f"--messages-to={messages}", *arguments]),
         capture_output=True,
         encoding="utf-8",
         errors="replace",

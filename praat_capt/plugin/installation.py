@@ -8,11 +8,12 @@ import zlib
 from pathlib import Path
 
 from praat_capt.errors import CaptError
+from praat_capt.files import shipped_folder
 from praat_capt.inference.catalogue import PARTS, shipped_names
 from praat_capt.ownership import PRIVATE, OutputFolder
 from praat_capt.tasks.table import TASKS
 
-SCRIPTS = Path(__file__).resolve().parents[2] / "praat_scripts"
+SCRIPTS = shipped_folder("praat_scripts")
 NAME = "plugin_capt"
 PYTHON_FILE = "python.txt"
 """The interpreter's path. Praat started from the desktop has no virtual environment on its PATH."""

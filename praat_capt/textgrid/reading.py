@@ -12,7 +12,7 @@ from typing import Any
 import parselmouth
 
 from praat_capt.errors import CaptError, Problem, UsageError
-from praat_capt.files import check_file, decoded_text, praat_reason
+from praat_capt.files import check_file, decoded_text, name_for_praat, praat_reason
 from praat_capt.intervals import TOLERANCE_S, Interval, in_order
 from praat_capt.textgrid.grid import Grid, Tier, with_gaps_filled
 
@@ -94,7 +94,8 @@ def _instants(tier: Tier) -> list[Interval]:
 def _read_by_praat(path: Path, text: str | None) -> parselmouth.Data:
     """Praat's own decoding depends on the system, so it gets a copy in the one that does not."""
     if text is None:
-        return parselmouth.read(str(path.absolute()))
+        with name_for_praat(path) as name:
+            return parselmouth.read(name)
     with _scratch_file(path) as copy:
         copy.write_text(text, "ascii" if text.isascii() else "utf-16")
         return parselmouth.read(str(copy))

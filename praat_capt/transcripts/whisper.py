@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from praat_capt.errors import CaptError, UsageError
+from praat_capt.errors import CaptError, UsageError, how_to_add
 from praat_capt.inference.frames import CLASSES, STEP_S, Frames
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
@@ -28,7 +28,8 @@ def check(model: str, language: str) -> None:
     """Fetches the model if need be, so that a batch's workers find it."""
     if not importlib.util.find_spec("faster_whisper"):
         raise UsageError(
-            'Whisper is not installed. Run: pip install "praat-capt[transcribe]"',
+            "Whisper is not installed.",
+            how_to_add("transcribe"),
             about="--transcribe",
         )
     if _code(language) not in _loaded(model).supported_languages:

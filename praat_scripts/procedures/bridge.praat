@@ -11,6 +11,10 @@ procedure begin: .module$, .command$
         exitScript: "CAPT needs Praat ", .oldest / 1000, " or later, and this is ", praatVersion$,
         ... ". Download a newer one from praat.org.", newline$
     endif
+    # Or it asks again at every file.
+    if praatVersion >= 7000
+        .trusted = askForTrust ()
+    endif
     .folder$ = defaultDirectory$ + "/exchange/"
     nocheck createFolder: .folder$
     .name$ = string$ (randomInteger (1e11, 1e12 - 1))

@@ -163,7 +163,7 @@ def test_the_missing_extra_is_named(monkeypatch, tmp_path):
     status, message = refusal(grid, grid)
     assert status == 2
     assert "needs statsmodels" in message
-    assert "praat-capt[train]" in message
+    assert ".[studies]" in message
 
 
 def test_arpabet_without_stress_agrees_with_a_schwa(agree, tmp_path):

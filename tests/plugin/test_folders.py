@@ -115,3 +115,13 @@ def test_an_experiment_is_created_run_and_scored(praat, recordings):
     run.write_text("form Stand-in\nnatural Listener 1\nendform\nwriteInfo: listener")
     assert praat.run('runScript: plugin$ + "run_experiment.praat", "ratings", 7').strip() == "7"
     assert "results" in praat.error('runScript: plugin$ + "score_experiment.praat", "ratings"')
+
+
+def test_a_passage_may_be_longer_than_a_command_line(praat, speech):
+    speech.save(praat.folder / "class", companion=None)
+    (praat.folder / "passage").write_text(speech.text.replace(" ", " " * 200_000, 1))
+    praat.run(f"""
+        runScript: plugin$ + "annotate_folder.praat", "class", readFile$ ("passage"), "{SPEAKERS}",
+        ... "en", "out", "", "no", "no"
+    """)
+    assert praat.rows(praat.folder / "class/out/recordings.csv")[0]["alignment"] == "aligned"

@@ -9,7 +9,14 @@ import parselmouth
 from parselmouth.praat import call
 
 from praat_capt.errors import CaptError
-from praat_capt.files import MAX_TEXT_BYTES, Row, check_file, praat_reason, read_table
+from praat_capt.files import (
+    MAX_TEXT_BYTES,
+    Row,
+    check_file,
+    name_for_praat,
+    praat_reason,
+    read_table,
+)
 
 _SUFFIXES = (".resultsmfc", ".table", ".csv", ".tsv", ".txt", "")
 _PRAAT_OBJECT = re.compile(rb'(?:ooTextFile[^"]*"[^"]*"|ooBinaryFile.)([A-Za-z]+)', re.DOTALL)
@@ -58,8 +65,11 @@ def csv_rows(path: Path, items: Sequence[str]) -> list[Row]:
 
 def _praat_rows(path: Path) -> list[Row]:
     try:
-        with warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning):
-            table = parselmouth.read(str(path))
+        with (
+            warnings.catch_warnings(action="ignore", category=parselmouth.PraatWarning),
+            name_for_praat(path) as name,
+        ):
+            table = parselmouth.read(name)
         if table.class_name == "ResultsMFC":
             table = call(table, "Collect to Table")
     except parselmouth.PraatError as error:
