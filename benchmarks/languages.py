@@ -26,6 +26,8 @@ from praat_capt.transcripts import Transcript
 from recipes.stops.marked import read_marked
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_TRAINED_ON = {"ces", "ell", "eus"}
+"""The boundary network learned from these languages' Common Voice."""
 
 
 def _half(names: Sequence[str], development: bool) -> Sequence[str]:
@@ -44,7 +46,7 @@ def _aligned(recording: Recording, text: str, settings: Settings) -> Transcripti
 def boundary_rows(folder: Path, development: bool) -> Iterator[str]:
     """From the sound and each word's phones. A word that is not aligned counts as wrong."""
     words = read_voxangeles(folder)
-    chosen = _half([word.speaker for word in words], development)
+    chosen = set(_half([word.speaker for word in words], development)) - _TRAINED_ON
     words = [word for word in words if word.speaker in chosen]
     cases, lost = [], 0
     with tempfile.TemporaryDirectory() as scratch:
