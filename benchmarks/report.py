@@ -55,11 +55,13 @@ def main(results: Path) -> None:
 def _repeat(results: Path, folder: Path, recordings: int, speakers: int) -> None:
     originals = [(row["file"], row["speaker"]) for row in read_table(results, "recordings")]
     copies = list(zip(range(recordings), itertools.cycle(originals)))
-    for table in ("recordings", "utterances", "words", "vowels", "stops"):
+    for table in ("recordings", "utterances", "words", "vowels", "consonants", "stops", "errors"):
         rows = defaultdict(list)
         for row in read_table(results, table):
             audio = {"audio": str(results.absolute() / row["audio"])} if "audio" in row else {}
             rows[row["file"], row["speaker"]].append(row | audio)
+        if not rows:
+            continue
         with writing_table(OutputFolder(folder), table, list(next(iter(rows.values()))[0])) as add:
             for number, original in copies:
                 for row in rows[original]:
@@ -76,7 +78,7 @@ def _browse(browser: Browser, report: Path) -> tuple[float, float, float]:
     steps = (
         lambda: page.goto(report.as_uri()),
         lambda: page.click("thead th.number:has-text('Total')"),
-        lambda: (page.click("#overview tbody a"), page.wait_for_selector(".speaker")),
+        lambda: (page.click("#speakers tbody a"), page.wait_for_selector(".speaker")),
     )
     meter = page.context.new_cdp_session(page)
     meter.send("Performance.enable")

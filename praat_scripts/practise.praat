@@ -8,16 +8,11 @@ form CAPT practise a sentence
 endform
 
 include procedures/bridge.praat
+include procedures/microphone.praat
 
-sound = nocheck Record Sound (fixed time): "Microphone", 1, 0.5, "48000", recording_time
-if sound = undefined
-    exitScript: "Praat could not record. Check that a microphone is connected and that Praat may use it, ",
-    ... "or use New > Record mono Sound and then CAPT annotate.", newline$
-endif
-Rename: "practice"
-
+@record: recording_time, "practice"
 @begin: "objects", "practise"
 @field: "sentence", sentence$
 @field: "recording_time", string$ (recording_time)
-@attach: sound
+@attach: record.sound
 @run

@@ -51,7 +51,9 @@ def _noting_nothing(speaker: SpeakerResult, settings: Settings) -> SpeakerResult
 
 
 def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Predictions]:
-    records: dict[str, Any] = {}
+    # Without proficiency the words have no scores, but they may still have feedback.
+    words = (proficiency.WordScore(w.label, w.start, w.end, None) for w in take.transcription.words)
+    records: dict[str, Any] = {"words": tuple(words)}
     predictions: _Predictions = {}
     for name, result in take.results.items():
         task = TASKS[name]

@@ -56,13 +56,15 @@ def describe(takes: Sequence[Take], settings: Settings) -> list[_Described]:
             pooled = task.steps.pool(list(own.values()), settings, takes[min(own)].speaker)
             for n, result in zip(own, pooled, strict=True):
                 results[n][task.name] = result
-    sounds: dict[str, list[Any]] = {take.speaker.name: [] for take in takes}
-    for take, pooled in zip(takes, results, strict=True):
+    # An old habit is no evidence in a later session, where it would hide the learner's progress.
+    sessions = [(take.speaker.name, take.speaker.session) for take in takes]
+    sounds: dict[object, list[Any]] = {session: [] for session in sessions}
+    for take, pooled, session in zip(takes, results, sessions, strict=True):
         for task in (VOWEL, CONSONANT):
             result = {**take.results, **pooled}.get(task.name)
-            sounds[take.speaker.name] += getattr(result, task.table, ())
-    habits = {name: feedback.habits_of(own) for name, own in sounds.items()}
-    return [(own, habits[take.speaker.name]) for take, own in zip(takes, results, strict=True)]
+            sounds[session] += getattr(result, task.table, ())
+    habits = {session: feedback.habits_of(own) for session, own in sounds.items()}
+    return [(own, habits[session]) for session, own in zip(sessions, results, strict=True)]
 
 
 def with_results(takes: Sequence[Take], described: Sequence[_Described]) -> list[Take]:

@@ -109,10 +109,10 @@ def said_words(records: Any) -> list[SaidWord]:
         return bisect.bisect(starts, (token.start + token.end) / 2) - 1
 
     # A stop is a consonant too, and its own row says more.
-    for sound in (*records.vowels, *getattr(records, "consonants", ()), *records.stops):
+    for sound in (*records.vowels, *records.consonants, *records.stops):
         if (place := place_of(sound)) >= 0 and sound.start < read[place].row.end:
             read[place].sounds[sound.start] = sound
-    for error in sorted(getattr(records, "errors", ()), key=lambda error: -(error.confidence or 0)):
+    for error in sorted(records.errors, key=lambda error: -(error.confidence or 0)):
         # A vowel that is added may lie after its word's end.
         if near := read[max(place_of(error) - 1, 0) : place_of(error) + 1][::-1]:
             word = next((word for word in near if word.row.word == error.word), near[0])

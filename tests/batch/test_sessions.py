@@ -20,3 +20,15 @@ def test_a_second_group_is_pointed_to_sessions(study):
     study.add()
     (table := study.root / "who.csv").write_text("file,speaker,group\na,ana,pre\nb,ana,post\n")
     assert "use a session column" in study.run("--speakers", table, status=2)
+
+
+def test_a_habit_is_judged_within_its_session(study):
+    for name in "ab":
+        study.add(name, "seat seat big", ".txt").with_suffix(".txt").write_text("sit sit big")
+    table, confidences = study.root / "who.csv", []
+    for rows in "a,ana,pre\nb,ben,pre", "a,ana,pre\nb,ana,post", "a,ana,pre\nb,ana,pre":
+        table.write_text(f"file,speaker,session\n{rows}\n")
+        study.run("--speakers", table, "--only", "vowel")
+        confidences.append(study.column("errors", "confidence"))
+    apart, sessions, together = confidences
+    assert apart == sessions != together

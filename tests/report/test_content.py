@@ -85,7 +85,7 @@ def test_a_folder_without_results_is_a_wrong_call(tmp_path):
             "Total|Vowel chart|voice onset|black",
             "None",
         ),
-        (".TextGrid", "aspiration", "voice onset", "Total|Vowel chart"),
+        (".TextGrid", "aspiration", "voice onset|Words|tub|practising", "Total|Vowel chart"),
         (None, "vowel,aspiration,proficiency", "Total|Vowel chart|voice onset", "practising|meant"),
     ],
 )

@@ -136,7 +136,7 @@ def _of_word(word: WordScore | None, may_be_unclear: bool) -> list[Mispronunciat
         point, advice = wording.stress(word.word, word.stress_expected, word.stress_heard)
     elif may_be_unclear and word.score is not None and word.score < _UNCLEAR_WORD:
         kind, confidence = "word", word.error_probability
-        point, advice = wording.UNCLEAR_WORD
+        point, advice = wording.unclear()
     else:
         return []
     times, confidence = (word.start, word.end), round(confidence or 0, 3)

@@ -9,7 +9,7 @@ from typing import Literal
 
 from praat_capt.errors import CaptError
 from praat_capt.files import read_table
-from praat_capt.phones.english import IPA
+from praat_capt.phones import to_ipa
 
 SHIPPED_TIPS = Path(__file__).with_name("tips.csv")
 STARRED = re.compile(r"\*([^*]+)\*")
@@ -116,7 +116,7 @@ def shipped_tips() -> Tips:
 
 
 def symbol(phone: str) -> str:
-    return f"/{IPA.get(phone, phone)}/"
+    return f"/{to_ipa(phone)}/"
 
 
 def quoted(text: str) -> str:
