@@ -1,5 +1,6 @@
 """The sound round a stop in 1 ms frames: a wide-band spectrogram, and the voice's waveform."""
 
+import functools
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -50,15 +51,21 @@ class BurstFrames:
 
     def power(self, low_hz: float, high_hz: float) -> np.ndarray:
         """The power of the bands that start in this range."""
-        first, last = np.searchsorted(BAND_EDGES_HZ, (low_hz, high_hz))
-        return self.bands[:, first:last].sum(axis=1)
+        return self.bands @ _starting_in(low_hz, high_hz)
 
     def stacked(self) -> np.ndarray:
         """(channels, frames), each channel of about unit size."""
         levels = decibels(np.column_stack([self.bands, self.click])) / 20 + 2
-        envelope = np.sqrt(moving_mean((self.voice**2).mean(axis=1), 9)) + 1e-3
+        envelope = (
+            np.sqrt(moving_mean((self.voice[:, 0] ** 2 + self.voice[:, 1] ** 2) / 2, 9)) + 1e-3
+        )
         shape = self.voice / envelope[:, None]
         return np.vstack([levels.T, shape.T, 3 * self.periodicity - 2], dtype=np.float32)
+
+
+@functools.cache
+def _starting_in(low_hz: float, high_hz: float) -> np.ndarray:
+    return np.array([low_hz <= edge < high_hz for edge in BAND_EDGES_HZ[:-1]], np.float32)
 
 
 def burst_frames(samples: np.ndarray) -> BurstFrames:
@@ -70,7 +77,7 @@ def burst_frames(samples: np.ndarray) -> BurstFrames:
     analysed = np.ascontiguousarray(sliding_window_view(padded, _WINDOW)[::HOP]) @ _ANALYSIS
     voice = analysed[:, -2:].copy()
     bands = np.square(analysed, out=analysed)[:, :-2] @ _BANDS
-    peak = bands.sum(axis=1).max() + 1e-20
+    peak = (bands @ _starting_in(0, np.inf)).max() + 1e-20
     slope = np.diff(samples, prepend=samples[0]).reshape(-1, HOP)
     click = np.einsum("ij,ij->i", slope, slope) * (_WINDOW / peak)
     voice *= np.sqrt(_WINDOW**2 / 8 / peak)

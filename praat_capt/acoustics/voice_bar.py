@@ -6,7 +6,9 @@ from praat_capt.acoustics.burst_frames import BurstFrames, decibels, moving_mean
 
 _AHEAD = 15
 """Periodicity looks about this far ahead."""
-_HUM_MS = 7
+_WITHOUT_HUM = np.eye(7)[3] - 1 / 7
+_SMOOTHING = np.ones(9) / 9
+_AUDIBLE_DB = -28
 _PERIODIC = 0.7
 _FAINTEST_DB = -36
 _PAUSE_OVER_BAR_DB = 10
@@ -24,9 +26,10 @@ _BREATH_DB = 8
 
 def bar_start(frames: BurstFrames, pause: slice, burst: int) -> int | None:
     """When a voice bar rises out of a pause, however soon before the burst it dies."""
-    level, closure = _level(frames), slice(pause.stop, max(burst - _AHEAD // 2, 0))
-    if pause.start >= pause.stop or closure.start >= closure.stop:
+    closure = slice(pause.stop, max(burst - _AHEAD // 2, 0))
+    if pause.start >= pause.stop or closure.stop - closure.start < _SHORTEST_BAR:
         return None
+    level = _level(frames, 0, burst)
     quiet = np.median(level[pause])
     audible = level[closure] > max(quiet + _ABOVE_PAUSE_DB, _FAINTEST_DB)
     periodic = moving_mean(frames.periodicity, 9)[closure] > _PERIODIC + 0.1
@@ -50,18 +53,19 @@ def bar_start(frames: BurstFrames, pause: slice, burst: int) -> int | None:
 
 def voiced_share(frames: BurstFrames, start: int, burst: int) -> float | None:
     """How much of a closure has a voice bar."""
-    closure = slice(start, burst - _AHEAD)
-    if closure.stop <= closure.start:
-        return None
-    return float(
-        np.mean((_level(frames) > -28)[closure] & (frames.periodicity[closure] > _PERIODIC))
-    )
+    periodic = frames.periodicity[start : max(burst - _AHEAD, 0)] > _PERIODIC
+    if not periodic.any():
+        return 0.0 if len(periodic) else None
+    audible = _level(frames, start, burst)[: len(periodic)] > _AUDIBLE_DB
+    return np.count_nonzero(periodic & audible) / len(periodic)
 
 
 def first_voiced(frames: BurstFrames, start: int, burst: int) -> int | None:
     """Where the last stretch of voicing in a closure begins, however faint or brief it is."""
     closure = slice(start, max(burst - _AHEAD // 2, start))
-    is_voiced = (_level(frames) > _FAINTEST_DB) & (moving_mean(frames.periodicity, 9) > _PERIODIC)
+    is_voiced = (_level(frames, 0, len(frames.click)) > _FAINTEST_DB) & (
+        moving_mean(frames.periodicity, 9) > _PERIODIC
+    )
     voiced = start + np.flatnonzero(is_voiced[closure])
     after_gaps = np.flatnonzero(np.diff(voiced) > _SHORTEST_BAR) + 1
     voiced = voiced[after_gaps.max(initial=0) :]
@@ -94,8 +98,9 @@ def breath_end(frames: BurstFrames, vowel: int, latest: int) -> int:
     return vowel + end if is_breathy else vowel
 
 
-def _level(frames: BurstFrames) -> np.ndarray:
+def _level(frames: BurstFrames, start: int, end: int) -> np.ndarray:
     """Below 420 Hz, and without mains hum, which would pass for a voice."""
-    voice = frames.voice.mean(axis=1)
-    above_hum = 2 * (voice - moving_mean(voice, _HUM_MS)) ** 2
-    return decibels(np.minimum(moving_mean(frames.power(0, 420), 9), moving_mean(above_hum, 9)))
+    voice = (frames.voice[start:end, 0] + frames.voice[start:end, 1]) / 2
+    above_hum = 2 * np.convolve(voice, _WITHOUT_HUM, "same") ** 2
+    powers = (frames.power(0, 420)[start:end], above_hum)
+    return decibels(np.minimum(*(np.convolve(power, _SMOOTHING, "same") for power in powers)))

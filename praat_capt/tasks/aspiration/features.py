@@ -61,10 +61,10 @@ def release_features(frames: BurstFrames, landmarks: Landmarks, span_ms: float) 
     ends = np.array([*_APPROACH[1:], -5, 8, lag // 2, lag, lag + 15, lag + 40, lag + 80])
     starts = (burst + starts).clip(0, len(frames.click) - 1)
     ends = (burst + ends).clip(starts + 1, len(frames.click))
-    tracks = np.column_stack([np.add.reduceat(frames.bands, _BAND_STARTS, 1), frames.periodicity])
-    times = np.arange(len(tracks))
-    inside = (starts[:, None] <= times) & (times < ends[:, None])
-    means = inside.astype(np.float32) @ tracks / (ends - starts)[:, None]
+    times = np.arange(len(frames.click))
+    inside = ((starts[:, None] <= times) & (times < ends[:, None])).astype(np.float32)
+    sums = np.add.reduceat(inside @ frames.bands, _BAND_STARTS, 1), inside @ frames.periodicity
+    means = np.column_stack(sums) / (ends - starts)[:, None]
     loudest = means[len(_APPROACH) :, :-1].sum(axis=1).max()  # from the burst on
     levels = decibels(means[:, :-1]) - decibels(loudest)
     return np.concatenate([timing, levels.ravel() / 20 + 1, means[:, -1]], dtype=np.float32)
