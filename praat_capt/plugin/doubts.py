@@ -84,7 +84,7 @@ def _of_formants(row: Row, usual: Mapping[str, float | None]) -> Iterator[tuple[
     if early and middle and late:  # a diphthong moves one way, and a lost track comes back
         apart = math.log(middle / statistics.median((early, middle, late)))
         step = max(abs(math.log(middle / early)), abs(math.log(middle / late)))
-        yield _rising(max(2 * abs(apart), step / 2), *_FORMANT_JUMP), "F2 jumps."
+        yield _rising(max(abs(apart), step / 2), *_FORMANT_JUMP), "F2 jumps."
 
 
 def _of_vot(row: Row, usual: float | None) -> Iterator[tuple[float, str]]:

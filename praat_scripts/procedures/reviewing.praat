@@ -12,9 +12,9 @@ procedure review: .queue
     clipPlace = 0
     opened = 0
     opened$ = ""
-    isClosed = 0
     .selection# = selected# ()
-    while place <= total and not isClosed
+    @removeLeftovers
+    while place <= total
         @cutClip
         @drawToken
         @await: "", "Keep|Enter Fix|F Type|T Ends|E Drop|D Play|Space Back|← Skip|→ Quit|Q"
@@ -50,6 +50,21 @@ procedure review: .queue
     nocheck selectObject: .selection#
 endproc
 
+# Closing the Demo window stops a script at once, with no chance to tidy up. A review that is
+# still running makes the first line fail.
+procedure removeLeftovers
+    demo Erase all
+    select all
+    minusObject: queue
+    .ids# = selected# ()
+    for .i to size (.ids#)
+        selectObject: .ids# [.i]
+        if index_regex (selected$ (), " capt_(queue|token|recording)$")
+            Remove
+        endif
+    endfor
+endproc
+
 # The token's sound with its surroundings, on the TextGrid's time axis, and its spectrogram.
 procedure cutClip
     if clipPlace <> place
@@ -72,10 +87,12 @@ procedure cutClip
         else
             clip = Convert to mono
         endif
+        Rename: "capt_token"
         Shift times by: -.lag
         topHz = min (if object$ [queue, place, "task"] = "vowel" then 5000 else 8000 fi, 0.5 / object [clip].dx)
         .shown = Extract part: viewStart - 0.01, viewEnd + 0.01, "rectangular", 1, "yes"
         spectrogram = noprogress To Spectrogram: 0.005, topHz, 0.001, 20, "Gaussian"
+        Rename: "capt_token"
         removeObject: .part, .shown
     endif
 endproc
@@ -97,6 +114,7 @@ procedure selectSound
         if opened = undefined
             opened = Read from file: .path$
         endif
+        Rename: "capt_recording"
     endif
 endproc
 

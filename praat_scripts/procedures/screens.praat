@@ -74,7 +74,7 @@ procedure drawCandidates: .table
         @wholeWindow
         .isOwn = .i = 1 and object [queue, place, "ceiling"]
         @write: panelLeft [.i], "left", panelBottom [.i] + panelHeight + 2, 14, "black",
-        ... string$ (.i) + if .isOwn then "  as measured: " else "  " fi + drawSpectrogram.setting$
+        ... string$ (.i) + if .isOwn then "  (now) " else "  " fi + drawSpectrogram.setting$
         @write: panelLeft [.i], "left", panelBottom [.i] - 2, 12, "black", drawSpectrogram.values$
     endfor
 endproc
@@ -143,7 +143,7 @@ procedure drawTrack: .n, .typed, .colour$
 endproc
 
 # Draws the buttons, each given as NAME|KEY, and waits for a click or a key other than Play's.
-# Closing the window chooses the last button. The title changes only once all is drawn.
+# The title changes only once all is drawn.
 procedure await: .title$, .buttons$
     .all$# = splitByWhitespace$# (.buttons$)
     .count = size (.all$#)
@@ -164,7 +164,7 @@ procedure await: .title$, .buttons$
     ... if .title$ = "" and .state$ <> "" then ", " + .state$ else .title$ fi
     repeat
         @listen
-        .choice$ = if isClosed then .name$ [.count] else "" fi
+        .choice$ = ""
         for .i to .count
             if .key$ = .key$ [.i] or (.y < 8 and floor ((.x - .left) / .width) + 1 = .i)
                 .choice$ = .name$ [.i]
@@ -174,39 +174,32 @@ procedure await: .title$, .buttons$
             @play
         endif
     until .choice$ <> "Play"
-    if not isClosed
-        demoWindowTitle: "CAPT review"
-    endif
+    demoWindowTitle: "CAPT review"
 endproc
 
 procedure listen
     await.x = undefined
     await.y = undefined
     await.key$ = ""
-    nocheck demoWaitForInput ()
-    isClosed = not (demoClicked () or demoKeyPressed ())
-    if not isClosed
-        if demoClicked ()
-            await.x = demoX ()
-            await.y = demoY ()
-        elsif demoKeyPressed ()
-            .key$ = demoKey$ ()
-            # Linux gives its two Enter keys codes of their own.
-            .code = unicode (.key$)
-            await.key$ = if .code = 10 or .code = 13 or .code = 65293 or .code = 65421 then "Enter" else
-            ... if .code = 27 then "Esc" else if .key$ = " " then "Space" else
-            ... replace_regex$ (.key$, ".", "\U&", 0) fi fi fi
-        endif
+    demoWaitForInput ()
+    if demoClicked ()
+        await.x = demoX ()
+        await.y = demoY ()
+    elsif demoKeyPressed ()
+        .key$ = demoKey$ ()
+        # Linux gives its two Enter keys codes of their own.
+        .code = unicode (.key$)
+        await.key$ = if .code = 10 or .code = 13 or .code = 65293 or .code = 65421 then "Enter" else
+        ... if .code = 27 then "Esc" else if .key$ = " " then "Space" else
+        ... replace_regex$ (.key$, ".", "\U&", 0) fi fi fi
     endif
 endproc
 
 procedure closingWords: .advice$
-    if not isClosed
-        demo Erase all
-        @wholeWindow
-        @write: 50, "centre", 55, 24, "black", review.summary$
-        @write: 50, "centre", 45, 16, "black", .advice$
-        demoWindowTitle: "CAPT review: " + .advice$
-        demoShow ()
-    endif
+    demo Erase all
+    @wholeWindow
+    @write: 50, "centre", 55, 24, "black", review.summary$
+    @write: 50, "centre", 45, 16, "black", .advice$
+    demoWindowTitle: "CAPT review: " + .advice$
+    demoShow ()
 endproc

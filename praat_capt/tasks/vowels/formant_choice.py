@@ -36,6 +36,7 @@ _CLOSE_CALL = 0.05
 _SHORTLIST = 4
 _BATCH = 32
 _ALIKE = 0.05
+_MOST_RIVALS = 3
 
 
 @dataclass(frozen=True)
@@ -91,19 +92,20 @@ def choose(assessments: np.ndarray, ceiling_hz: float | None) -> list[BurgChoice
 def alternatives(
     recording: Recording, vowel: Interval, own: BurgSetting | None
 ) -> list[BurgSetting]:
-    """The other settings, for a user to choose from: those that find other formants come first."""
+    """The other settings, for a user to choose from: first a few that find other formants."""
     (row,) = assess(recording, [vowel], None)
     ranking = [n for n in row["middle"].argsort(kind="stable") if np.isfinite(row["middle"][n])]
     logs = np.log(np.nan_to_num(row["hz"], nan=1))
     seen = [logs[n] for n in ranking if CANDIDATES[n] == own]
-    new, alike = list[BurgSetting](), list[BurgSetting]()
+    new, rest = list[BurgSetting](), list[BurgSetting]()
     for n in (n for n in ranking if CANDIDATES[n] != own):
-        if any(np.abs(logs[n] - other).max() < _ALIKE for other in seen):
-            alike.append(CANDIDATES[n])
+        is_known = any(np.abs(logs[n] - other).max() < _ALIKE for other in seen)
+        if is_known or len(new) == _MOST_RIVALS:
+            rest.append(CANDIDATES[n])
         else:
             new.append(CANDIDATES[n])
             seen.append(logs[n])
-    return new + alike
+    return new + rest
 
 
 def _settings(ceiling_hz: float | None) -> tuple[BurgSetting, ...]:
