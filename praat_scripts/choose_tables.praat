@@ -4,6 +4,7 @@ form CAPT tables
     optionmenu Tables 1
         option vowels and stops
         option vowel_summary
+        option consonants and errors
         option words, utterances and speakers
         option all
 endform

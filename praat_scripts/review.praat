@@ -5,6 +5,7 @@ form CAPT review
         option vowels and stops
         option vowels
         option stops
+        option consonants
     comment Your TextGrid is changed, and saved after each token.
     folder Save_in_(optional_folder)
 endform

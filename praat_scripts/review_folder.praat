@@ -6,6 +6,7 @@ form CAPT review a folder
         option vowels and stops
         option vowels
         option stops
+        option consonants
     comment Each token is saved at once, and the next review carries on from there.
 endform
 

@@ -5,6 +5,7 @@ form CAPT train a model
         option EACH_TASK
         option vowel, checked tokens only
         option aspiration, checked tokens only
+        option consonant, checked tokens only
     folder Recordings_(folder)
     comment The labels come from your corrected TextGrids in the results
     comment folder or, if there is none, from those beside the recordings.

@@ -14,6 +14,7 @@ procedure review: .queue
     opened$ = ""
     .selection# = selected# ()
     @removeLeftovers
+    demoShow ()
     while place <= total
         @cutClip
         @drawToken

@@ -31,6 +31,7 @@ def test_fixes_and_checks_outlive_other_options(study, companion):
         (vowels[2].middle, "vowel: ceiling 3500, formants 3.5"),
         (vowels[3].middle, "vowel: F2 1850"),
         (study.tier("capt-aspiration")[0].middle, "aspiration: kept"),
+        (study.tier("capt-consonant")[1].middle, "consonant: kept"),
     )
     for options in ([], ["--ceiling", "6000", "--vowels", "OY,AW", "--tracks"]):
         study.run(*options)
@@ -42,6 +43,7 @@ def test_fixes_and_checks_outlive_other_options(study, companion):
         assert (typed["f2_50"], typed["f2_20"], typed["b2_50"]) == ("1850.0", "", "")
         assert picked["edited"] == typed["edited"] == "TRUE" and typed["f1_20"]
         assert study.rows("stops")[0] == stop | {"checked": "TRUE"}
+        assert study.column("consonants", "checked")[:3] == ["FALSE", "TRUE", "FALSE"]
         assert "tier_capt-review" not in first and not study.rows("problems")
     assert other["heard"] in ("OY", "AW")
     assert {row["f2"] for row in study.rows("tracks") if row["start"] == typed["start"]} == {
