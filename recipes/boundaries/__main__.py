@@ -34,7 +34,7 @@ _CLIPS = 16
 @click.command()
 @click.argument("prepared", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("-o", "--output", type=Path, default=SHIPPED / "boundary-capt.onnx")
-@click.option("--steps", default=12_000, show_default=True)
+@click.option("--steps", default=8000, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(prepared: Path, output: Path, steps: int, seed: int) -> None:
     """Move the training speakers' boundaries to their landmarks, and learn to find those."""

@@ -13,6 +13,7 @@ _REACH, _REACH_AT_PAUSE = 28, 90
 _TRUST = 15
 """A slope this far from the guess counts for 0.6 of its size."""
 _FADED_DB = 18
+_RELEASE_DB = 12
 _APPROXIMANTS = ("front glide", "back glide", "r", "lateral", VOWEL)
 
 
@@ -42,7 +43,7 @@ def candidates(cues: Cues, manners: tuple[str, str], edges: Sequence[int]) -> li
     before, after = manners
     start, guess, end = edges
     reach = _REACH_AT_PAUSE if PAUSE in manners else _REACH
-    # Pocketsphinx's boundaries are early, so the search goes a little further on.
+    # The aligner's boundaries are early, so the search goes a little further on.
     first = max(guess - reach, 0 if before == PAUSE else (start + guess) // 2, start)
     last = min(
         guess + reach, end if after == PAUSE else (guess + end) // 2 + 4, len(cues.voice) - 1
@@ -60,6 +61,8 @@ def candidates(cues: Cues, manners: tuple[str, str], edges: Sequence[int]) -> li
         return _voice_starts(search, before, after)
     if before in SONORANT_MANNERS:
         return _voice_ends(search, before, after)
+    if before.endswith("stop") and _closes(after):
+        return [_between_stops(cues, *edges)]
     return _between_obstruents(search, before, after)
 
 
@@ -122,10 +125,29 @@ def _between_sonorants(search: _Search, before: str, after: str) -> list[float]:
 
 
 def _between_obstruents(search: _Search, before: str, after: str) -> list[float]:
-    closes = after.endswith("stop") or after == AFFRICATE
+    whole = search.cues.whole
     if before.endswith("stop"):
-        return [search.guess] if closes else [search.halfway(search.cues.whole, 1, True)]
-    return [search.steepest(search.cues.whole, -1)] if closes else [search.mid_transition()]
+        return [search.halfway(whole, 1, True)]
+    return [search.steepest(whole, -1)] if _closes(after) else [search.mid_transition()]
+
+
+def _between_stops(cues: Cues, start: int, guess: int, end: int) -> float:
+    """Where the first one's release has faded. If it has none, at the second one's burst."""
+    level = cues.spectra[start : end + 10, _between(1000, 8000)].mean(axis=1)
+    near = max(guess - start - 5, 0)
+    closed = near + int(np.argmin(level[near : (guess + end) // 2 - start + 1]))
+    is_open = level[closed:] > level[closed] + _RELEASE_DB
+    if not is_open.any():
+        return guess
+    before = level[: closed + 1]
+    risen = before - np.maximum(np.minimum.accumulate(before), level[closed])
+    if risen.max() > _RELEASE_DB:
+        return start + float(np.flatnonzero(risen > risen.max() / 2)[-1]) + 1
+    return start + closed + float(np.argmax(is_open))
+
+
+def _closes(manner: str) -> bool:
+    return manner.endswith("stop") or manner == AFFRICATE
 
 
 def _from_pause(search: _Search, after: str) -> list[float]:

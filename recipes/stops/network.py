@@ -1,7 +1,6 @@
 """The VOT network, a small U-Net over 1 ms frames, and its loss. It never sees a boundary."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 import torch
@@ -9,6 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from recipes.stops.tokens import StopClip
+from recipes.u_net import UNet
 
 CHANNELS = 16
 """Those of `BurstFrames.stacked`."""
@@ -18,42 +18,12 @@ _WIDTHS = (24, 32, 48, 64)
 _NEVER = -1e4
 
 
-def _layer(inputs: int, outputs: int, size: int = 3, stride: int = 1, gap: int = 1) -> nn.Module:
-    """Two-dimensional, since those convolutions have the fast kernels."""
-    padding = gap * (size - stride) // 2
-    convolution = nn.Conv2d(
-        inputs, outputs, (1, size), (1, stride), (0, padding), (1, gap), 1, False
-    )
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-class VotNetwork(nn.Module):
+class VotNetwork(UNet):
     """(tokens, channels, frames) -> the four rows of scores that aspiration.decoding reads."""
 
     def __init__(self) -> None:
-        super().__init__()
-        steps = list(pairwise(_WIDTHS))
-        self.entry = _layer(CHANNELS, _WIDTHS[0], 5)
-        self.down = nn.ModuleList(nn.Sequential(_layer(a, b, 4, 2), _layer(b, b)) for a, b in steps)
-        self.context = nn.ModuleList(
-            _layer(_WIDTHS[-1], _WIDTHS[-1], gap=g) for g in (2, 4, 8, 16, 1)
-        )
-        self.narrow = nn.ModuleList(nn.Conv2d(b, a, 1) for a, b in reversed(steps))
-        self.up = nn.ModuleList(_layer(a, a) for a, _ in reversed(steps))
-        self.exit = nn.Conv2d(_WIDTHS[0], 4, (1, 3), padding=(0, 1))
+        super().__init__(CHANNELS, _WIDTHS, (2, 4, 8, 16, 1), outputs=4, exit_size=3)
         nn.init.constant_(self.exit.bias, -3)  # type: ignore[arg-type]
-
-    def forward(self, frames: Tensor) -> Tensor:
-        hidden, skipped = self.entry(frames[:, :, None]), []
-        for layer in self.down:
-            skipped.append(hidden)
-            hidden = layer(hidden)
-        for layer in self.context:
-            hidden = hidden + layer(hidden)
-        for narrow, layer in zip(self.narrow, self.up, strict=True):
-            coarse = functional.interpolate(narrow(hidden), scale_factor=(1.0, 2.0))
-            hidden = layer(skipped.pop() + coarse)
-        return self.exit(hidden)[:, :, 0]
 
 
 def targets(tokens: Sequence[StopClip]) -> Tensor:
