@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +16,7 @@ from praat_capt.errors import NOT_ENGLISH
 from praat_capt.intervals import Interval
 from praat_capt.output.records import pooled_cells
 from praat_capt.tasks.proficiency import melody, stress
+from praat_capt.tasks.proficiency.likeness import Likeness
 from praat_capt.transcription import Phone, Transcription
 from recipes.prosody import misstressing, resynthesis
 
@@ -148,6 +149,13 @@ def test_another_language_gets_no_high_score_and_a_note():
     result = annotated(sound.values[0], None)
     assert (result.summary.total or 0) < 7
     assert ["--language" in problem.reason for problem in result.problems] == [True]
+
+
+def test_a_reader_with_a_text_keeps_their_score_unless_surely_backwards():
+    doubtful = Likeness(english=-2.2, forwards=-3.0, native=0.0)
+    assert doubtful.is_foreign(has_targets=False)
+    assert not doubtful.is_foreign(has_targets=True)
+    assert replace(doubtful, forwards=-6.0).is_foreign(has_targets=True)
 
 
 def test_only_the_part_that_is_not_english_goes_unscored():

@@ -16,6 +16,9 @@ FEATURES = "encoder-sounds"
 FOREIGN_BELOW, DOUBTFUL_BELOW = -1.4, -0.5
 _BACKWARDS_BELOW = -1.0
 
+_SURELY_BACKWARDS_BELOW = -3.5
+"""A few learners reach -3, and a reader of the right text must keep their score."""
+
 _BLOCK = 400
 _CONTEXT_S = 5.0
 """One sentence of a strong accent may pass for another language, and those around it seldom do."""
@@ -33,10 +36,10 @@ class Likeness:
     native: float
 
     def is_foreign(self, has_targets: bool) -> bool:
-        """A text that fits shows the language, but the aligner also finds it in reversed speech."""
-        return self.forwards < _BACKWARDS_BELOW or (
-            not has_targets and self.english < FOREIGN_BELOW
-        )
+        """A text that fits shows the language, but the aligner finds it even in reversed speech."""
+        if has_targets:
+            return self.forwards < _SURELY_BACKWARDS_BELOW
+        return self.forwards < _BACKWARDS_BELOW or self.english < FOREIGN_BELOW
 
 
 class LikenessTrack:

@@ -20,6 +20,7 @@ _FEW_PHONES, _LEAST_SPEECH_IN_FEW = 8, 0.93
 _LEAST_SPEECH_IN_WORD = 0.02
 _NO_SPEECH = "no speech was heard here, so it has no proficiency score"
 _TALKED_OVER = "another speaker talks over most of this, so it has no proficiency score"
+_BACKWARDS = "the speech sounds as if it were played backwards, so it has no proficiency score"
 _HARDLY_ENGLISH = Message(
     "the speech does not sound much like English, so its scores are held down.",
     "Give its language with {--language}, or its text if it is English.",
@@ -105,7 +106,7 @@ def _rate(
         phones = inside(known, span)
         reason = _why_not_rated(recording, phones, has_targets)
         if not reason and (likeness := track.of(span)).is_foreign(has_targets):
-            reason = NOT_ENGLISH
+            reason = _BACKWARDS if has_targets else NOT_ENGLISH
         if reason:
             rated.problems.append(Problem(span.start, span.end, reason))
             rated.utterances.append(Utterance(span.start, span.end, span.label))
