@@ -53,3 +53,13 @@ def test_a_pitch_far_above_the_speakers_range_is_measured_again(klatt):
     alone, pooled = (measure_takes(own, settings)[-1] for own in (takes[-1:], takes))
     assert alone.results["vowel"].vowels[0].f0 == pytest.approx(440, rel=0.01)
     assert pooled.results["vowel"].vowels[0].f0 < 275
+
+
+def test_a_vowel_whose_voice_ends_early_has_its_pitch():
+    time = np.arange(8000) / 16_000
+    voice = sum(np.sin(2 * np.pi * 200 * n * time) / n for n in (1, 2, 3)) * (time < 0.2)
+    recording = Recording.open(parselmouth.Sound(voice / 4, 16_000))
+    take = Take(recording, Transcription((Phone(0.05, 0.42, "a", "a", "vowel"),)))
+    [measured] = measure_takes([take], Settings.of(only="vowel", language="und"))
+    assert np.isnan(recording.pitch.at(0.235))
+    assert measured.results["vowel"].vowels[0].f0 == pytest.approx(200, rel=0.02)

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from praat_capt.acoustics.pitch import CEILING_HZ, track_pitch
+from praat_capt.acoustics.pitch import CEILING_HZ, PitchTrack, track_pitch
 from praat_capt.errors import Problem
 from praat_capt.inference.hypotheses import doubt
 from praat_capt.languages.norms import Evidence
@@ -47,7 +47,7 @@ def measure(
     recording: Recording, transcription: Transcription, settings: Settings
 ) -> MeasuredVowels:
     tokens = [_as_marked(phone) for phone in transcription.phones if phone.kind == "vowel"]
-    f0 = columns.values(recording.pitch.at([token.middle for token in tokens]).round(1))
+    f0 = [_f0(recording.pitch, token.start, token.end) for token in tokens]
     vowels = [_record(token, transcription, hz) for token, hz in zip(tokens, f0, strict=True)]
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
     norms = zip(transcription.phones, settings.language.norms(transcription), strict=True)
@@ -106,7 +106,13 @@ def _in_range(recording: Recording, vowel: Vowel, ceiling_hz: float) -> Vowel:
     if (vowel.f0 or 0) <= ceiling_hz:
         return vowel
     track = track_pitch(recording.samples, vowel.start, vowel.end, ceiling_hz)
-    return replace(vowel, f0=columns.values(track.at([vowel.interval.middle]).round(1))[0])
+    return replace(vowel, f0=_f0(track, vowel.start, vowel.end))
+
+
+def _f0(track: PitchTrack, start: float, end: float) -> float | None:
+    """At the middle, or as near to it as there is voice, as in a vowel that ends in creak."""
+    hz = track.at(start + (end - start) * np.array([0.5, 0.4, 0.6, 0.3, 0.7]))
+    return next(filter(None, columns.values(hz.round(1))), None)
 
 
 def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> list[list[_Item]]:
