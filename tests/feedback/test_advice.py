@@ -88,7 +88,9 @@ def test_a_low_score_alone_names_nothing():
 def test_only_a_sure_wrong_stress_is_an_error():
     word = WordScore("peas", 0.1, 0.5, 9.0, stress_expected=2, stress_heard=1)
     assert labels(words=[word]) == []
-    assert labels(words=[replace(word, misstressed=True)]) == ["stress syllable 2, not 1"]
+    wrong = replace(word, misstressed=True, stress_confidence=0.99)
+    assert labels(words=[wrong]) == ["stress syllable 2, not 1"]
+    assert labels(words=[wrong], habits=Habits(accent=0.3)) == []
 
 
 def test_a_users_correction_is_believed_either_way():

@@ -50,7 +50,7 @@ def advise(
         talked_over = any(phone.overlap for phone in inside(transcription.phones, span))
         if not talked_over:
             is_explained = bool(own) or any(sound.edited for sound in sounds)
-            own += _of_word(scored.get(span.start), not is_explained)
+            own += _of_word(scored.get(span.start), habits, not is_explained)
         if own:
             errors += sorted(own, key=lambda error: error.start + error.end)
             tier.append(Interval(span.start, span.end, _label(own)))
@@ -126,20 +126,23 @@ def _of_stop(stop: Stop, habits: Habits) -> Mispronunciation | None:
     return None
 
 
-def _of_word(word: WordScore | None, may_be_unclear: bool) -> list[Mispronunciation]:
+def _of_word(
+    word: WordScore | None, habits: Habits, may_be_unclear: bool
+) -> list[Mispronunciation]:
     """Its stress, or else that it is far from its text, though no one sound can be blamed."""
     if not word or word.start is None or word.end is None:
         return []
     kind: ErrorKind
-    if word.misstressed and word.stress_expected and word.stress_heard:
-        kind, confidence = "stress", word.stress_confidence
+    confidence = habits.probability_of_stress(word.stress_confidence or 0)
+    if word.misstressed and confidence >= _LIKELY and word.stress_expected and word.stress_heard:
+        kind = "stress"
         point, advice = wording.stress(word.word, word.stress_expected, word.stress_heard)
     elif may_be_unclear and word.score is not None and word.score < _UNCLEAR_WORD:
-        kind, confidence = "word", word.error_probability
+        kind, confidence = "word", word.error_probability or 0
         point, advice = wording.unclear()
     else:
         return []
-    times, confidence = (word.start, word.end), round(confidence or 0, 3)
+    times, confidence = (word.start, word.end), round(confidence, 3)
     return [Mispronunciation(word.word, *times, kind, "", "", confidence, advice, point)]
 
 

@@ -45,7 +45,7 @@ _CONSONANT = _Weights(
     common=0.045, rare=0.003, length=1.4, power=0.57, doubt=0.6, score=0.9, misheard=0.011, near=0.3
 )
 _CLEAR_VOWEL, _CLARITY_STEP = 0.73, 0.08
-_SURE_STOP_ODDS = 15
+_SURE_STOP_ODDS, _SURE_STRESS_ODDS = 15, 40
 _SHORTEST_S, _USUAL_S, _LONGEST_S = 0.03, 0.1, 0.2
 _BEST_SCORE = 2.0
 _USUAL_SHARE = 0.029
@@ -85,9 +85,15 @@ class Habits:
         return odds / (1 + odds)
 
     def probability_of_aspiration(self, confidence: float) -> float:
-        """Natives too leave a stop unaspirated now and then."""
+        return self._despite_natives(confidence, _SURE_STOP_ODDS)
+
+    def probability_of_stress(self, confidence: float) -> float:
+        return self._despite_natives(confidence, _SURE_STRESS_ODDS)
+
+    def _despite_natives(self, confidence: float, odds: float) -> float:
+        """They too leave a stop unaspirated now and then, or seem to stress another syllable."""
         wrong = self.accent * confidence
-        return wrong / (wrong + _SURE_STOP_ODDS * (1 - confidence))
+        return wrong / (wrong + odds * (1 - confidence))
 
     def _probability(self, sound: Sound, evidence: Evidence, rate: float, lost: float = 0) -> float:
         weights = _VOWEL if isinstance(sound, Vowel) else _CONSONANT
