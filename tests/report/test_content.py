@@ -115,6 +115,14 @@ def test_scores_that_seem_to_contradict_each_other_are_explained(results, text_o
     assert ["Only 1 of the text's 5 words" in page for page in (ana, ben)] == [False, True]
 
 
+def test_a_low_score_without_advice_is_explained(results, text_of):
+    results.speaker("ana")
+    results.say("cat", "K AE>IY T", score=4.0)
+    assert "no one sound" not in text_of(write_report(results.save()))
+    results.say("then", "DH EH N", score=4.0)
+    assert "no one sound" in text_of(write_report(results.save()))
+
+
 def test_exact_values_stand_in_tables(results, text_of):
     results.speaker("ana")
     for f1, vot in (300, 20), (320, 260):
