@@ -14,7 +14,7 @@ Weighted = Sequence[tuple[float, float]]
 
 
 @dataclass(frozen=True)
-class Estimate:
+class IntervalEstimate:
     value: float
     low: float | None = None
     high: float | None = None
@@ -26,26 +26,28 @@ class Estimate:
         return 0 if self.low is None or self.high is None else (self.low > 0) - (self.high < 0)
 
 
-def mean(values: Sequence[float]) -> Estimate | None:
+def mean(values: Sequence[float]) -> IntervalEstimate | None:
     """With Student's interval."""
     return _sum_of_means([[(value, 1.0) for value in values]])
 
 
-def difference(before: Weighted, after: Weighted) -> Estimate | None:
+def difference(before: Weighted, after: Weighted) -> IntervalEstimate | None:
     """Of two weighted means, with Welch's interval."""
     return _sum_of_means([after, [(-value, weight) for value, weight in before]])
 
 
-def difference_of_shares(before: tuple[int, int], after: tuple[int, int]) -> Estimate | None:
+def difference_of_shares(
+    before: tuple[int, int], after: tuple[int, int]
+) -> IntervalEstimate | None:
     """Each is a count, and what it is out of. The interval is Newcombe's (1998, method 10)."""
     if not before[1] or not after[1]:
         return None
     (old, old_low, old_high), (new, new_low, new_high) = _wilson(*before), _wilson(*after)
     down, up = math.hypot(new - new_low, old_high - old), math.hypot(new_high - new, old - old_low)
-    return Estimate(new - old, new - old - down, new - old + up)
+    return IntervalEstimate(new - old, new - old - down, new - old + up)
 
 
-def _sum_of_means(samples: Sequence[Weighted]) -> Estimate | None:
+def _sum_of_means(samples: Sequence[Weighted]) -> IntervalEstimate | None:
     if not all(samples):
         return None
     total, variances, degrees = 0.0, [], []
@@ -57,11 +59,11 @@ def _sum_of_means(samples: Sequence[Weighted]) -> Estimate | None:
         variances.append(shares @ (values - centre) ** 2 / (degrees[-1] or 1))
     # Values that are all the same say nothing of their spread.
     if min(map(len, samples)) < 2 or sum(variances) < 1e-12:
-        return Estimate(total)
+        return IntervalEstimate(total)
     inverse_degrees = np.sum(np.square(variances) / degrees) / sum(variances) ** 2
     t = np.interp(inverse_degrees, [1 / n for n in _T_BY_DEGREES], list(_T_BY_DEGREES.values()))
     margin = float(t * math.sqrt(sum(variances)))
-    return Estimate(total, total - margin, total + margin)
+    return IntervalEstimate(total, total - margin, total + margin)
 
 
 def _wilson(count: int, out_of: int) -> tuple[float, float, float]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from praat_capt.report import estimates
-from praat_capt.report.estimates import Estimate
+from praat_capt.report.estimates import IntervalEstimate
 from praat_capt.report.results import SpeakerRow, SpeakerRows
 from praat_capt.report.sections import Section
 from praat_capt.tasks.feedback.tips import Fault
@@ -22,7 +22,7 @@ class GroupLine:
 
     session: str
     speakers: int
-    scores: dict[str, Estimate | None]
+    scores: dict[str, IntervalEstimate | None]
     is_change: bool = False
 
 

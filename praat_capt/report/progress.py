@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from praat_capt.report import estimates
-from praat_capt.report.estimates import Estimate
+from praat_capt.report.estimates import IntervalEstimate
 from praat_capt.report.practice import Advice, SaidWord, advice_on, most_worth_practising
 from praat_capt.report.results import SpeakerRows
 from praat_capt.tasks.feedback.tips import Tips
@@ -12,13 +12,13 @@ from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
 
 _MOST_HABITS = 8
 
-ScoreChanges = dict[str, Estimate]
+ScoreChanges = dict[str, IntervalEstimate]
 
 
 @dataclass(frozen=True)
 class HabitChange:
     sessions: list[Advice]
-    change: Estimate | None
+    change: IntervalEstimate | None
     """In the share of words that were wrong."""
 
 
