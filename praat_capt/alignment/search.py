@@ -98,7 +98,7 @@ def force(
 
 
 @dataclass(eq=False, slots=True)
-class _Variant:
+class _PlacedPronunciation:
     """One pronunciation at one place in the graph: the tag of its phones."""
 
     token: int
@@ -133,7 +133,7 @@ class _Graph:
     def words(self, end: Node) -> list[SpokenWord]:
         words, sums, column = [], self.lattice.sums, self.lattice.column
         for variant, states in groupby(best_path(end), key=lambda state: state[0]):
-            assert isinstance(variant, _Variant)
+            assert isinstance(variant, _PlacedPronunciation)
             spans = [(first, last) for _, first, last in states]
             edges = (spans[0][0], *(last for _, last in spans))
             score = sum(
@@ -147,7 +147,7 @@ class _Graph:
     def _word(self, before: Node, word: Word, index: int) -> Node:
         ends = []
         for phones in word.pronunciations:
-            node, variant = before, _Variant(index, word.label, phones)
+            node, variant = before, _PlacedPronunciation(index, word.label, phones)
             for phone in phones:
                 column = self.lattice.column(phone)
                 node = self.lattice.state(node, column, self._shortest_phone, variant)

@@ -126,8 +126,9 @@ class Figure:
     def label(self, text: str, at: Point, within: Box, colour: str = INK) -> None:
         """Write in the nearest free place, with a line to the point if that is not beside it."""
         half = text_width(text, self.font) / 2, self.font * 0.6
+        nearest = max(4, int(self.font / 2))  # clear of the mark, which grows with the font
         for avoids_lines, farthest in (True, 2 * self.font), (False, max(self.width, self.height)):
-            for gap, (x, y) in _places_round(at, half, farthest):
+            for gap, (x, y) in _places_round(at, half, range(nearest, int(farthest), 3)):
                 box = x - half[0], y - half[1], x + half[0], y + half[1]
                 if _holds(within, box) and self._is_free(box, avoids_lines):
                     if gap > self.font / 2:
@@ -219,9 +220,9 @@ def _holds(outer: Box, box: Box) -> bool:
     return outer[0] <= box[0] and outer[1] <= box[1] and box[2] <= outer[2] and box[3] <= outer[3]
 
 
-def _places_round(at: Point, half: Point, farthest: float) -> Iterator[tuple[float, Point]]:
+def _places_round(at: Point, half: Point, gaps: range) -> Iterator[tuple[float, Point]]:
     """For a label's centre, each with its gap to the point."""
-    for gap in itertools.takewhile(lambda gap: gap < farthest, itertools.count(4, 3)):
+    for gap in gaps:
         count = 8 + gap // 3 * 4
         for turn in (2 * math.pi * n / count for n in range(count)):
             dx, dy = math.cos(turn), -math.sin(turn)

@@ -28,15 +28,15 @@ class Rater:
     keep_features: bool
 
     def rate(
-        self, recording: Recording, span: Interval, evidence: scales.Evidence
+        self, recording: Recording, span: Interval, delivery: scales.Delivery
     ) -> tuple[Utterance, scoring.Scores | None]:
-        phones, melody, scores = evidence.phones, evidence.melody, None
+        phones, melody, scores = delivery.phones, delivery.melody, None
         utterance = Utterance(
             span.start, span.end, span.label, pitch_range_st=melody.range_st, ending=melody.ending
         )
         if self.scorer:
-            scores = scoring.score(self.scorer, recording.frames, phones, evidence.has_targets)
-            utterance = _scored(utterance, scores, evidence)
+            scores = scoring.score(self.scorer, recording.frames, phones, delivery.has_targets)
+            utterance = _scored(utterance, scores, delivery)
             if self.features == scoring.FEATURES:
                 return utterance, scores
             examples = [scoring.utterance_features(recording.frames, phones, scores)]
@@ -74,10 +74,10 @@ def with_mark(utterance: Utterance, label: str) -> Utterance:
     return replace(marked, total=None, level=level_named(label.strip()), band=False)
 
 
-def _scored(utterance: Utterance, scores: scoring.Scores, evidence: scales.Evidence) -> Utterance:
+def _scored(utterance: Utterance, scores: scoring.Scores, delivery: scales.Delivery) -> Utterance:
     # One decimal, so that the table agrees with the tier.
     total, accuracy, fluency, prosody, nativeness = (
-        round(float(value), 1) for value in scales.utterance_scores(scores, evidence)
+        round(float(value), 1) for value in scales.utterance_scores(scores, delivery)
     )
     return replace(
         utterance,

@@ -27,7 +27,7 @@ _STRESS_SHARE, _STRESS_DOUBT = 0.5, 2
 
 
 @dataclass(frozen=True)
-class Evidence:
+class Delivery:
     """What was heard in one utterance, beside the scorer's opinion of it."""
 
     phones: Sequence[Phone]
@@ -37,13 +37,13 @@ class Evidence:
     stresses: Collection[WordStress]
 
 
-def utterance_scores(scores: Scores, evidence: Evidence) -> np.ndarray:
+def utterance_scores(scores: Scores, delivery: Delivery) -> np.ndarray:
     """Total, accuracy, fluency, prosody and nativeness."""
     total, _, fluency, prosody = scores.utterance
     model = load_model("scales", "capt")
-    accuracy, nativeness = model.run(features=opinions(scores, evidence.likeness))[0]
-    values = total, accuracy, fluency, _prosody(prosody, evidence), nativeness
-    return np.minimum(values, _ceiling(evidence))
+    accuracy, nativeness = model.run(features=opinions(scores, delivery.likeness))[0]
+    values = total, accuracy, fluency, _prosody(prosody, delivery), nativeness
+    return np.minimum(values, _ceiling(delivery))
 
 
 def opinions(scores: Scores, likeness: Likeness) -> np.ndarray:
@@ -59,22 +59,22 @@ def opinions(scores: Scores, likeness: Likeness) -> np.ndarray:
     ].astype(np.float32)
 
 
-def _prosody(experts: float, evidence: Evidence) -> float:
+def _prosody(experts: float, delivery: Delivery) -> float:
     """The experts' prosody is nearly their fluency: it hardly falls for a monotone."""
     flatness = 0.0
-    if evidence.melody.range_st is not None:
-        syllables = sum(phone.kind == "vowel" for phone in evidence.phones)
+    if delivery.melody.range_st is not None:
+        syllables = sum(phone.kind == "vowel" for phone in delivery.phones)
         length = np.interp(syllables, _MELODY_SYLLABLES, (0, 1))
-        flatness = length * np.interp(evidence.melody.range_st, _RANGES_ST, _FLATNESS_SHARES)
+        flatness = length * np.interp(delivery.melody.range_st, _RANGES_ST, _FLATNESS_SHARES)
     # Squared, so that many slight doubts do not add up to an error.
-    errors = sum(word.error_probability**2 for word in evidence.stresses)
-    misstress = _STRESS_SHARE * errors / (len(evidence.stresses) + _STRESS_DOUBT)
+    errors = sum(word.error_probability**2 for word in delivery.stresses)
+    misstress = _STRESS_SHARE * errors / (len(delivery.stresses) + _STRESS_DOUBT)
     return experts - max(experts - _PROSODY_FLOOR, 0) * (1 - (1 - flatness) * (1 - misstress))
 
 
-def _ceiling(evidence: Evidence) -> float:
+def _ceiling(delivery: Delivery) -> float:
     """With no text, what may be another language gets no high score."""
-    if evidence.has_targets:
+    if delivery.has_targets:
         return 10.0
     limits = FOREIGN_BELOW, _ENGLISH_FROM
-    return float(np.interp(evidence.likeness.english, limits, (_DOUBTFUL_CEILING, 10)))
+    return float(np.interp(delivery.likeness.english, limits, (_DOUBTFUL_CEILING, 10)))

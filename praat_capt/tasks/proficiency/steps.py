@@ -115,8 +115,8 @@ def _rate(
             rated.problems.append(Problem(span.start, span.end, _HARDLY_ENGLISH))
         stresses = stress.hear(recording, speech, inside(speech.phones, span))
         tune = melody.measure(recording.pitch, phones)
-        evidence = scales.Evidence(phones, has_targets, likeness, tune, stresses.values())
-        utterance, scores = chosen.rate(recording, span, evidence)
+        delivery = scales.Delivery(phones, has_targets, likeness, tune, stresses.values())
+        utterance, scores = chosen.rate(recording, span, delivery)
         rated.utterances.append(utterance)
         rated.stresses |= stresses
         if scores and has_targets:
