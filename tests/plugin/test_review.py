@@ -51,7 +51,8 @@ def test_a_folder_is_reviewed_over_two_days(screen, praat, synthesise):
         stale.unlink()
     assert "TRUE" not in [row["checked"] for row in praat.rows("out/vowels.csv")]
 
-    screen.begin(f"{script}\nselect all\nassert numberOfSelected () = 0")
+    leftover = 'Create Table with column names: "capt_queue", 1, "task"'
+    screen.begin(f"{leftover}\n{script}\nselect all\nassert numberOfSelected () = 0")
     click(screen, f"1 of {total - 4}", 150, 725)
     press(screen, "2 of [0-9]+", "q")
     screen.wait_for((praat.folder / "finished").exists)
