@@ -69,6 +69,7 @@ def norm(text, phone, code="en"):
         ("car park", "R", "∅", "en en-GB"),
         ("bird", "ER", "AH", "en en-GB"),
         ("day", "EY", "AY", "en"),
+        ("goat", "OW", "AA", "en"),
         ("had", "AE", "EH", ""),
         ("cat", "AE", "AA", ""),
         ("red", "R", "∅", ""),
