@@ -26,7 +26,6 @@ _GROUPS = {
     "foreign": "non-natives",
 }
 _MOST_OF_A_KIND = 60
-_LEARNERS_STEP = 3
 _PASSAGE = 7
 # A sound of another language, and the English one that a learner would use it for.
 _ATTEMPTS = table("DX=R X=HH S=TH B=V")
@@ -150,8 +149,9 @@ def report_attempts(items: Sequence[CorpusRecording]) -> None:
 @click.command()
 @click.argument("prepared", type=FOLDER)
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
+@click.option("--quick", is_flag=True, help="Take every third recording of speechocean762.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the consonant model's card.")
-def main(prepared: Path, development: bool, write_cards: bool) -> None:
+def main(prepared: Path, development: bool, quick: bool, write_cards: bool) -> None:
     """PREPARED holds the manifests of recipes.corpora and recipes.sounds.prepare."""
     split, rows = "validation" if development else "test", dict[str, str]()
     natives, voices, learners, others = (
@@ -170,7 +170,7 @@ def main(prepared: Path, development: bool, write_cards: bool) -> None:
     report_wrong_texts(rows, "LibriSpeech", [item for item in natives if len(item.words) <= 20])
     report_wrong_texts(rows, "Common Voice", [item for item in voices if item.accent == "american"])
     report_attempts(others)
-    runs = [run(item, samples_of(item)) for item in learners[::_LEARNERS_STEP]]
+    runs = [run(item, samples_of(item)) for item in learners[:: 3 if quick else 1]]
     report_flagged(rows, "speechocean762", runs)
     report_rated(rows, runs)
     report_feedback({}, runs)
