@@ -4,14 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from praat_capt.batch.folder import StoredState
+from praat_capt.batch.folder import ResultsFolder, StoredBody, StoredState
 from praat_capt.batch.plan import Job, has_capt_tiers
 from praat_capt.batch.reading import with_transcript
-from praat_capt.corrections.archive import remembered
+from praat_capt.corrections import first_release
+from praat_capt.corrections.archive import remember, remembered
 from praat_capt.corrections.baseline import Baseline, digest
 from praat_capt.corrections.edits import capt_tiers, refined_tiers, users_part
 from praat_capt.corrections.origin import origin
-from praat_capt.errors import CaptError, Problem
+from praat_capt.errors import CaptError, Message, Problem
 from praat_capt.files import same_file
 from praat_capt.pipeline import LabelledSound
 from praat_capt.pipeline.steps import likely_baselines
@@ -23,7 +24,14 @@ _UNKNOWN_HISTORY = Problem(
     "this result had no record in .capt, so whatever differed from a fresh one was kept as an edit",
 )
 
-
+_KEPT_WHOLE = Problem(
+    None,
+    None,
+    Message(
+        "this result had no record in .capt, and may be from 0.1.0, so it was kept whole;",
+        "{--overwrite} backs it up and predicts afresh",
+    ),
+)
 _GONE = Problem(
     None,
     None,
@@ -54,7 +62,8 @@ def start_of(
     earlier, folder, grid = earlier_result(job, state), job.run.folder, job.files.grid
     if state and state.edited and not folder.locate(state.textgrid).exists():
         source = replace(source, problems=(_GONE,))
-    body = folder.body(job.files.file) if job.is_result(earlier, state) else None
+    body = state and _archived_body(folder, state)
+    body = body if job.is_result(earlier, state) else None
     state = state if body else None
     sound_changed = state is not None and state.sound_hash != sound_hash
 
@@ -91,6 +100,14 @@ def start_of(
 
 def digest_or_none(grid: Grid | None) -> str | None:
     return digest(grid.tiers) if grid else None
+
+
+def _archived_body(folder: ResultsFolder, state: StoredState) -> StoredBody | None:
+    """0.1.0 kept no archive, so its baseline would go with the state that this run replaces."""
+    body = folder.body(state.file)
+    if body and "tier_names" not in body.baseline:
+        remember(folder.path, state.sound_hash, folder.locate(state.textgrid), body.baseline)
+    return body
 
 
 def _continuing(source: LabelledSound, grid: Grid, baselines: Sequence[Baseline]) -> StartingPoint:
@@ -135,6 +152,10 @@ def _without_history(job: Job, source: LabelledSound, result: Grid) -> StartingP
         source.grid.tiers if source.grid else ()
     ):
         return StartingPoint(source, is_outdated=is_outdated)
+    if first_release.could_be_its_result(result):  # its boundaries are not today's
+        whole = Baseline(gridless=baseline.gridless)
+        sound = replace(source, grid=result, baseline=whole, problems=(_KEPT_WHOLE,))
+        return StartingPoint(sound, True)
     sound = replace(source, grid=result, baseline=baseline, problems=(_UNKNOWN_HISTORY,))
     return StartingPoint(sound, True, is_outdated)
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from praat_capt.corrections import first_release
 from praat_capt.corrections.baseline import Baseline
 from praat_capt.corrections.edits import (
     capt_tiers,
@@ -117,5 +118,8 @@ def _with_foreign_tiers_kept(sound: LabelledSound, settings: Settings) -> Labell
     trial = replace(settings, only=_tasks(settings, foreign))
     bare = replace(sound, grid=without_capt_tiers(sound.grid))
     candidates = known or likely_baselines(bare, sound.grid, trial)
-    baseline = with_kept(sound.baseline, foreign, origin(sound.grid, candidates)[0])
+    predicted = origin(sound.grid, candidates)[0]
+    baseline = with_kept(sound.baseline, foreign, predicted)
+    if not known and first_release.could_be_its_result(sound.grid):
+        baseline = first_release.with_its_vots_unedited(baseline, predicted, foreign)
     return replace(sound, baseline=baseline)
