@@ -12,6 +12,7 @@ from praat_capt.corrections.edits import (
     capt_tiers,
     compared,
     foreign_tiers,
+    refined_tiers,
     with_kept,
     without_capt_tiers,
 )
@@ -75,8 +76,10 @@ def likely_baselines(sound: LabelledSound, result: Grid, settings: Settings) -> 
 
     If many of its vowels differ from that, they may have been a forced choice among themselves.
     """
-    settings = replace(settings, formant_tracks=False)
-    baselines = [annotate([sound], settings)[0].baseline]
+    # It was refined if it has the tier for that, whatever this run asks. The tier may be gone too.
+    ways = dict.fromkeys([bool(refined_tiers(result)), settings.refine])
+    settings, *others = (replace(settings, formant_tracks=False, refine=way) for way in ways)
+    baselines = [annotate([sound], way)[0].baseline for way in (settings, *others)]
     tiers = [
         (result.tiers[n], baselines[0].histories.get(name))
         for name, n in capt_tiers(result).items()

@@ -105,3 +105,19 @@ def test_a_forced_choice_is_recognised_in_python(speech):
     forced = praat_capt.annotate(speech.sound, speech.textgrid, vowels="IY,AA")
     again = praat_capt.annotate(speech.sound, forced.to_parselmouth())
     assert [(v.heard, v.edited) for v in again.vowels] == [(v.heard, False) for v in forced.vowels]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [(["--refine"], []), ([], ["--refine"]), (["--in-place"], ["--in-place", "--refine"])],
+)
+def test_refining_is_turned_on_or_off_after_the_state_was_lost(study, first, second):
+    study.add()
+    study.run(*first)
+    grid = (study.corpus if "--in-place" in first else study.out) / "a.TextGrid"
+    study.edit("capt-consonant", 2, grid, label="ZH")
+    for folder in list(study.root.rglob(".capt")):
+        shutil.rmtree(folder)
+    study.run(*second)
+    rows = study.rows("vowels") + study.rows("consonants") + study.rows("stops")
+    assert [row["heard"] for row in rows if row["edited"] == "TRUE"] == ["ZH"]
