@@ -5,7 +5,7 @@ import numpy as np
 from praat_capt.inference.frames import CLASSES, STEP_S, Frames
 from praat_capt.phones import CONSONANTS, VOWELS
 from praat_capt.tasks.consonants.records import AddedVowel
-from praat_capt.transcription import Transcription
+from praat_capt.transcription import Phone, Transcription
 
 _VOWELS = slice(1, 1 + len(VOWELS))
 _SILENCE = CLASSES.index("SIL")
@@ -26,14 +26,19 @@ def added_vowel(frames: Frames, transcription: Transcription, index: int) -> Add
     phones, phone = transcription.phones, transcription.phones[index]
     spans = []
     if phone.after and phone.target not in _NOT_AFTER and phone.after not in _NOT_BEFORE:
-        spans.append((phone.middle, phones[min(index + 1, len(phones) - 1)].middle))
+        spans.append((_middle(phone), _middle(phones[min(index + 1, len(phones) - 1)])))
     elif phone.target not in _NOT_AFTER and _is_at_pause(frames, transcription, index, 1):
-        spans.append((phone.middle, phone.end + _REACH_S))
+        spans.append((_middle(phone), phone.end + _REACH_S))
     is_cluster = phone.target == "S" and phone.after in CONSONANTS
     if is_cluster and _is_at_pause(frames, transcription, index, -1):
-        spans.append((phone.start - _REACH_S, phone.middle))
+        spans.append((phone.start - _REACH_S, _middle(phone)))
     found = filter(None, (_vowel_in(frames, frames.rows(*span)) for span in spans))
     return max(found, key=lambda vowel: vowel.clarity, default=None)
+
+
+def _middle(phone: Phone) -> float:
+    """In the encoder's frames."""
+    return phone.middle + sum(phone.encoder_shifts) / 2
 
 
 def _is_at_pause(frames: Frames, transcription: Transcription, index: int, side: int) -> bool:
