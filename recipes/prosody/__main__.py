@@ -37,6 +37,8 @@ def main(
         save_model(*model, SHIPPED / "likeness-capt.onnx")
     if "scales" in only:
         opinions = _kept(work / "scales.pickle", scales.opinions(corpora, "train"))
+        # They are few, and so count several times.
+        opinions += 3 * _kept(work / "misreadings.pickle", scales.misreadings(corpora))
         save_model(*scales.scales_model(opinions), SHIPPED / "scales-capt.onnx")
     if "stress" in only:
         words = _kept(work / "stress.pickle", stress.stressed_words(corpora, "train"))

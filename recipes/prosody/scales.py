@@ -1,5 +1,6 @@
 """The model that takes pace out of accuracy, and derives nativeness."""
 
+import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,12 +10,15 @@ import torch
 from torch import Tensor, nn
 
 from praat_capt import alignment
+from praat_capt.errors import CaptError
 from praat_capt.inference.card import Card
 from praat_capt.inference.models import encoder_name, load_model
 from praat_capt.intervals import Interval
+from praat_capt.recording import Recording
 from praat_capt.research.training.export import from_torch
 from praat_capt.tasks.proficiency import measures, scales, scoring
 from praat_capt.tasks.proficiency.likeness import LikenessTrack
+from praat_capt.transcription import Transcription
 from recipes.corpora.manifest import CorpusRecording
 from recipes.prosody import fitting
 from recipes.prosody.corpora import Corpora, aligned, recording_of, samples_of
@@ -57,19 +61,30 @@ def opinions(corpora: Corpora, split: str) -> Iterator[Opinions]:
                     yield Opinions(item, known[0], tuple(known[1:]))
 
 
+def misreadings(corpora: Corpora) -> Iterator[Opinions]:
+    """Natives against a text with wrong words, whose low accuracy is not to be corrected."""
+    rng, items = np.random.default_rng(0), corpora.read("natives", "train", 3)
+    supply = [word.text for item in items for word in item.words]
+    for item in items:
+        share = rng.uniform(0.1, 0.5)
+        words = (rng.choice(supply) if rng.random() < share else word.text for word in item.words)
+        recording = recording_of(samples_of(item))
+        with contextlib.suppress(CaptError):
+            yield Opinions(item, _of(recording, alignment.align(recording, " ".join(words))), ())
+
+
 def _opinions(samples: np.ndarray, text: str) -> Iterator[np.ndarray | None]:
     """With the text, and without."""
-    recording, scorer = recording_of(samples), load_model("proficiency", "capt")
-    for has_text, found in (
-        (True, aligned(recording, text)),
-        (False, alignment.recognise(recording)),
-    ):
-        if not (found and found.phones):
-            yield None
-            continue
-        scores = scoring.score(scorer, recording.frames, found.phones, has_text)
-        likeness = LikenessTrack(recording.frames, found.phones).of(Interval(0, recording.end))
-        yield scales.opinions(scores, likeness)
+    recording = recording_of(samples)
+    for found in (aligned(recording, text), alignment.recognise(recording)):
+        yield _of(recording, found) if found and found.phones else None
+
+
+def _of(recording: Recording, found: Transcription) -> np.ndarray:
+    scorer, has_text = load_model("proficiency", "capt"), found.source != "recognised"
+    scores = scoring.score(scorer, recording.frames, found.phones, has_text)
+    likeness = LikenessTrack(recording.frames, found.phones).of(Interval(0, recording.end))
+    return scales.opinions(scores, likeness)
 
 
 class _Scales(nn.Module):

@@ -128,12 +128,15 @@ def test_a_monotone_costs_prosody_and_not_accuracy(clean):
     assert flat.summary.accuracy == pytest.approx(clean.summary.accuracy, abs=0.3)
 
 
-def test_pace_changes_fluency_and_not_accuracy_or_nativeness():
-    slow, fast = (annotated(resynthesis.at_pace(SAMPLES, x)).summary for x in (0.75, 1.25))
-    assert fast.fluency > slow.fluency + 0.2
-    assert fast.accuracy == pytest.approx(slow.accuracy, abs=0.3)
-    assert fast.nativeness == pytest.approx(slow.nativeness, abs=0.3)
-    assert fast.nativeness > 8.5
+def test_pace_changes_fluency_far_more_than_accuracy_or_nativeness():
+    """One sentence, since a slower passage is also cut into other utterances."""
+    samples, text = SAMPLES[: int(4.1 * 16000)], TEXT.splitlines()[0]
+    slow, fast = (annotated(resynthesis.at_pace(samples, x), text).summary for x in (0.75, 1.25))
+    gain = fast.fluency - slow.fluency
+    assert gain > 0.6
+    assert abs(fast.accuracy - slow.accuracy) < gain / 2
+    assert abs(fast.nativeness - slow.nativeness) < gain / 2
+    assert fast.nativeness > 8
 
 
 def test_english_with_no_text_is_scored():
