@@ -17,6 +17,8 @@ class Norm:
     is_final: bool = False
     is_alone: bool = False
     """Its word has a pause on each side, as in a word list."""
+    marks_accent: bool = False
+    """It is where the target accents differ, so a native of the other errs every time."""
 
 
 @dataclass(frozen=True, slots=True)

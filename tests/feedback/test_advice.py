@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from praat_capt.intervals import Interval
-from praat_capt.languages import ENGLISH
+from praat_capt.languages import ENGLISH, language_of
 from praat_capt.languages.norms import Evidence
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.consonants import Consonant
@@ -76,6 +76,16 @@ def test_one_doubtful_sound_proves_little_and_a_habit_much():
     doubtful, right = sound(2, "S", ratio=30, doubt=0), sound(2, "Z")
     assert labels(doubtful, habits=habits_of([doubtful, *[right] * 8])) == []
     assert labels(doubtful, habits=habits_of([doubtful] * 21 + [right] * 6)) != []
+
+
+def test_the_other_accents_r_is_named_where_one_is_the_target():
+    phones = [Interval(0.1, 0.2, "K"), Interval(0.2, 0.4, "AA1"), Interval(0.4, 0.5, "R")]
+    car = transcribe(phones, [Interval(0.1, 0.5, "car")])
+    for code, advice in ("en", []), ("en-US", []), ("en-GB", ["/ɹ/ was added"]):
+        evidence = Evidence(language_of(code).norms(car)[2], ratio=100)
+        said = Consonant("car", 0.4, 0.5, "R", "R", heard="R", predicted="R", evidence=evidence)
+        _, tier = advise(car, Habits(accent=0.3), [], [said], [], [], [])
+        assert [interval.label for interval in tier] == advice
 
 
 def test_a_low_score_alone_names_nothing():

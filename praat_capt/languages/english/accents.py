@@ -89,15 +89,17 @@ def _norm(context: _Context, accent: str) -> Norm:
     target, right, near = context.phone, {context.phone, *context.listed}, set[str]()
     if context.phone in (context.before, context.after):  # "big game" has one /ɡ/
         right.add(NOTHING)
-    for variant in _variants_of(context.phone, context.lexical_set):
-        if accent in variant.accents and variant.fits(context):
+    variants = [v for v in _variants_of(context.phone, context.lexical_set) if v.fits(context)]
+    for variant in variants:
+        if accent in variant.accents:
             said = VOWELS if variant.said == "vowel" else variant.said.split()
             if variant.standing == "instead" and accent:
                 target, right = said[0], set()
             (near if variant.standing == "near" else right).update(said)
     place = context.lexical_set, context.position.endswith("final"), context.alone
+    marks_accent = any(v.standing == "instead" for v in variants)
     elsewhere = _norm(context, "").right - right if accent else frozenset()
-    return Norm(target, frozenset(right), frozenset(near - right), elsewhere, *place)
+    return Norm(target, frozenset(right), frozenset(near - right), elsewhere, *place, marks_accent)
 
 
 def _in_word(label: str, phones: Sequence[Phone], source: Source) -> Iterator[_Context]:

@@ -47,6 +47,7 @@ _CONSONANT = _Weights(
 _CLEAR_VOWEL, _CLARITY_STEP = 0.73, 0.08
 _SURE_STOP_ODDS, _SURE_STRESS_ODDS = 15, 40
 _SHORTEST_S, _USUAL_S, _LONGEST_S = 0.03, 0.1, 0.2
+_OTHER_ACCENT_RATE = 0.3
 _BEST_SCORE = 2.0
 _USUAL_SHARE = 0.029
 """Of sounds that seem wrong, for a learner whose errors have their usual rates."""
@@ -73,6 +74,8 @@ class Habits:
         place = _place(evidence)
         weights = _VOWEL if isinstance(sound, Vowel) else _CONSONANT
         usual = self.accent * (weights.common if is_common(evidence.norm, heard) else weights.rare)
+        if heard in evidence.norm.elsewhere and evidence.norm.marks_accent:
+            usual = _OTHER_ACCENT_RATE
         own = self._probability(sound, evidence, usual)
         others = max(self.errors.get((place, heard), 0) - own, 0)
         count = max(self.tokens.get(place, 0) - 1, 0)
