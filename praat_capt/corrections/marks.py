@@ -11,6 +11,7 @@ from praat_capt.transcription import Phone, PhoneKind, Transcription
 
 _ANCHORED, _MOVED = 1e6, 1e3
 _ANCHOR_PRECISION_S = 1e-4
+_TIE_S = 0.005
 _DRIFT_S = 0.2
 """How far a new alignment may have moved a phone."""
 
@@ -61,7 +62,14 @@ def _claims(
     fits = [list(_fits(tokens, *edit)) for edit in edits]
     if not history.kept:
         untouched = in_order(set(history.entries) - set(history.marks))
-        known = set(paired(_fits(tokens, untouched, reach_s)))
+        everything = [*untouched, *history.marks, *history.deleted]
+        claims = paired(_fits(tokens, everything, reach_s, anchored=_TIE_S))
+        known = {n for n, k in claims.items() if k < len(untouched)}
+        # A stop may have grown over the next one's closure, where that one's edit is anchored.
+        fits = [
+            [(min(fit, _MOVED / 2) if n in known else fit, n, k) for fit, n, k in own]
+            for own in fits
+        ]
         known |= {n for own in fits for fit, n, _ in own if fit > _ANCHORED / 2}
         for own, (entries, reach) in zip(fits, edits, strict=True):
             own += (
@@ -83,7 +91,10 @@ def _has_only_times(phone: Phone) -> bool:
 
 
 def _fits(
-    tokens: Sequence[Phone], entries: Sequence[TierEntry], reach_s: float
+    tokens: Sequence[Phone],
+    entries: Sequence[TierEntry],
+    reach_s: float,
+    anchored: float = _ANCHORED,
 ) -> Iterator[tuple[float, int, int]]:
     for k, entry in enumerate(entries):
         start, end = entry.start - reach_s, entry.end + reach_s
@@ -91,7 +102,7 @@ def _fits(
             token = tokens[n]
             overlap = min(token.end, entry.end) - max(token.start, entry.start)
             if token.start <= entry.anchor < token.end:
-                yield _ANCHORED + overlap, n, k
+                yield anchored + overlap, n, k
             elif overlap > (-reach_s or min(token.duration, entry.duration) / 2):
                 yield overlap, n, k
 

@@ -98,3 +98,16 @@ def test_an_edit_follows_its_phone_when_the_phone_is_moved_from_under_it(study, 
     study.run()
     assert study.column("vowels", "target") == (targets if label else targets[1:])
     assert study.column("vowels", "edited").count("TRUE") == bool(label)
+
+
+@pytest.mark.parametrize("label", ["mine", ""])
+def test_an_edit_stays_with_its_stop_when_the_stop_before_takes_the_closure(study, label):
+    study.add(text="Black tea.")
+    study.run()
+    study.edit("capt-aspiration", -1, label=label)
+    *rest, first, second, vowel = study.tier("phones")
+    edge = second.middle + 0.005
+    study.write("phones", [*rest, replace(first, end=edge), replace(second, start=edge), vowel])
+    study.run()
+    rows = [(row["target"], row["edited"]) for row in study.rows("stops")]
+    assert rows == [("B", "FALSE"), ("K", "FALSE"), ("T", "TRUE")][: 3 if label else 2]
