@@ -62,7 +62,8 @@ def ship_encoder(listener: Listener, folder: Path) -> None:
     """Under a new name, since no model that was trained on another encoder can read this one."""
     graph = _encoder_graph(listener.encoder)
     name = f"capt-{hashlib.sha256(graph.SerializeToString()).hexdigest()[:8]}"
-    graph = with_head(graph, StrictHead())  # untrained, until recipes.sounds has run
+    untrained = StrictHead(listener.encoder.shape.width)  # until recipes.sounds has run
+    graph = with_head(graph, untrained)
     _save(graph, Card("encoder", "capt", "samples", CLASSES, encoder=name), folder)
     card = Card("vowel", "capt", "encoder-vowel", VOWELS, encoder=name)
     _save(_vowel_graph(listener.vowel_head), card, folder)

@@ -12,7 +12,6 @@ from tqdm import trange
 
 from praat_capt.phones import VOWELS
 from praat_capt.research.training.export import from_torch
-from recipes.encoder.network import STUDENT
 from recipes.encoder.spectrum import MEL_BANDS
 from recipes.sounds.batches import batch
 from recipes.sounds.network import MEL, FrozenLayers, StrictHead, layer_output, part_of
@@ -63,7 +62,10 @@ def fit_head(
 
 def with_head(encoder: onnx.ModelProto, head: StrictHead) -> onnx.ModelProto:
     """The encoder's graph with this strict head, in place of any that it had."""
-    example = {"mel": torch.zeros(2, 8, MEL_BANDS), "layer": torch.zeros(2, 4, STUDENT.width)}
+    example = {
+        "mel": torch.zeros(2, 8, MEL_BANDS),
+        "layer": torch.zeros(2, 4, len(head.norm.weight)),
+    }
     traced = from_torch(head, example, ["output"], dict.fromkeys(example, (0, 1)))
     large = [node.name for node in traced.graph.node if "/blocks." in node.name]
     with tempfile.TemporaryDirectory() as folder:

@@ -21,10 +21,10 @@ def layer_output(depth: int) -> str:
 class StrictHead(nn.Module):
     """Each block sees one more 20 ms row on either side: too few to show it the word."""
 
-    def __init__(self, width: int = 256, blocks: int = 3) -> None:
+    def __init__(self, layer_width: int = STUDENT.width, width: int = 256, blocks: int = 3) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(STUDENT.width)
-        self.start = nn.Linear(STUDENT.width + 2 * MEL_BANDS, width)
+        self.norm = nn.LayerNorm(layer_width)
+        self.start = nn.Linear(layer_width + 2 * MEL_BANDS, width)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(blocks + 1))
         self.blocks = nn.ModuleList(
             nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, width))

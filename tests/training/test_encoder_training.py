@@ -18,7 +18,7 @@ from recipes.encoder.second_opinion import Rated, SecondOpinion
 from recipes.encoder.shipping import ship_encoder
 from recipes.encoder.spectrum import LogMel
 
-TINY = Shape("", 64, 2, 1, 8)
+TINY = Shape("", 64, 3, 1, 8)
 
 
 @pytest.fixture

@@ -1,0 +1,54 @@
+import random
+
+import numpy as np
+import onnx
+import onnxruntime
+import pytest
+import torch
+
+from praat_capt.inference.catalogue import model_path
+from recipes.encoder.spectrum import MEL_BANDS, LogMel
+from recipes.sounds import fit
+from recipes.sounds.network import FrozenLayers
+from recipes.sounds.spectra import Spectrum, Splicer
+
+PHONES = ("SIL", "S", "AA", "T", "IY", "N")
+
+
+def spectrum(*labels):
+    """Each row holds its phone's number."""
+    rows = np.repeat([PHONES.index(label) for label in labels], 6)
+    mel = np.tile(rows[:, None], MEL_BANDS).astype(np.float16) / 10
+    return Spectrum("one", mel, np.arange(len(labels) + 1) * 6, list(labels))
+
+
+@pytest.fixture
+def splicer():
+    return Splicer(
+        [spectrum("SIL", "S", "AA", "T", "SIL"), spectrum("SIL", "N", "AA", "IY", "SIL")]
+    )
+
+
+def test_splices_keep_their_labels_and_make_new_words(splicer):
+    mel, labels = splicer.stretch(600, True, random.Random(0))
+    assert [PHONES[round(float(row) * 10)] for row in mel[:, 0]] == labels
+    assert " ".join(["S", *["AA"] * 6, "IY"]) in " ".join(labels)
+
+
+def test_a_new_head_ships_and_leaves_the_other_outputs_alone(splicer, tmp_path, monkeypatch):
+    monkeypatch.setattr(fit, "SHARES", {"natives": 2})
+    encoder = onnx.load(model_path("encoder", "capt"))
+    head = fit.fit_head(encoder, {"natives": splicer}, 2, tmp_path / "checkpoint")
+    torch.set_flush_denormal(False)
+    samples = torch.randn(1, 6400)
+    old, new = (
+        onnxruntime.InferenceSession(graph.SerializeToString()).run(
+            None, {"samples": samples.numpy()}
+        )
+        for graph in (encoder, fit.with_head(encoder, head))
+    )
+    assert [np.array_equal(*pair) for pair in zip(old, new, strict=True)] == [1, 1, 0, 1, 1]
+    with torch.no_grad():
+        mel = LogMel()(samples)
+        expected = head(mel, *FrozenLayers(encoder, [fit.DEPTH])(mel)).numpy()
+    assert new[2] == pytest.approx(expected, abs=0.15)
