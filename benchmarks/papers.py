@@ -14,7 +14,6 @@ from praat_capt.research.evaluation import metrics, scores
 from praat_capt.research.evaluation.agreement import cohen_kappa
 from praat_capt.research.evaluation.tokens import Token, grouped
 from praat_capt.settings import Settings
-from praat_capt.tasks.table import TASKS
 from recipes.corpora.manifest import read_manifest
 from recipes.papers.corpus_tokens import by_speaker, measured, with_learner_levels
 
@@ -97,9 +96,12 @@ def proficiency_rows(prepared: Path, split: str, models: Sequence[Path]) -> Iter
             yield path, f"speechocean762, segments: {metric.__name__.replace('_', ' ')}", result
 
 
+_ROWS = {"vowel": vowel_rows, "aspiration": aspiration_rows, "proficiency": proficiency_rows}
+
+
 @click.command()
 @click.argument("prepared", type=_FOLDER)
-@click.argument("tasks", nargs=-1, type=click.Choice(list(TASKS)))
+@click.argument("tasks", nargs=-1, type=click.Choice(list(_ROWS)))
 @click.option("--models", "folder", type=_FOLDER, default=SHIPPED, help="Of TASK-NAME.onnx files.")
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the models' cards.")
@@ -107,10 +109,9 @@ def main(
     prepared: Path, tasks: tuple[str, ...], folder: Path, development: bool, write_cards: bool
 ) -> None:
     """PREPARED holds the corpus manifests. Each corpus speaker's recordings are pooled."""
-    benchmarks = dict(zip(TASKS, (vowel_rows, aspiration_rows, proficiency_rows), strict=True))
-    for task in tasks or TASKS:
+    for task in tasks or _ROWS:
         models = sorted(set(folder.glob(f"{task}-*.onnx")) - {folder / f"{task}-capt.onnx"})
-        rows = benchmarks[task](prepared, "validation" if development else "test", models)
+        rows = _ROWS[task](prepared, "validation" if development else "test", models)
         for model, own in grouped(rows, lambda row: str(row[0])).items():
             figures = {test: result for _, test, result in own}
             click.echo(

@@ -93,7 +93,7 @@ def _instants(tier: Tier) -> list[Interval]:
 
 def _read_by_praat(path: Path, text: str | None) -> parselmouth.Data:
     """Praat's own decoding depends on the system, so it gets a copy in the one that does not."""
-    if text is None:
+    if text is None or (text.isascii() and len(text) == path.stat().st_size):
         with name_for_praat(path) as name:
             return parselmouth.read(name)
     with _scratch_file(path) as copy:

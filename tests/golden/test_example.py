@@ -17,6 +17,8 @@ import praat_capt
 SOUND = Path(__file__).parents[2] / "examples" / "day-out.flac"
 ANSWERS = Path(__file__).with_name("answers")
 OTHER_VOWELS = {"Pete": "Pat", "cups": "keeps", "cake": "cook", "town": "teen", "dog": "dig"}
+# Both last about as long as the pause that ends an utterance, so they are made clearly longer.
+SENTENCE_PAUSES_S = (4.5, 8.4)
 HESITATIONS_S = (1.15, 2.8, 5.52, 7.52, 9.68)
 
 # The 8-bit models round differently on each kind of CPU, which tips a close call now and then.
@@ -70,17 +72,20 @@ READINGS = {
 @functools.cache
 def annotated(reading):
     text = SOUND.with_suffix(".txt").read_text("utf-8")
-    if reading != "faltering":
-        return praat_capt.annotate(SOUND, text=text if reading == "as-written" else None)
+    pauses = SENTENCE_PAUSES_S
     # The example's scores are all near the top, where a damaged scorer could hide.
+    if reading == "faltering":
+        pauses = sorted(pauses + HESITATIONS_S)
+        for said, written in OTHER_VOWELS.items():
+            text = text.replace(said, written)
     sound = parselmouth.Sound(str(SOUND))
     rate = round(sound.sampling_frequency)
     pause = np.random.default_rng(0).normal(0, 1e-3, rate * 7 // 10)
-    first, *rest = np.split(sound.values[0], [round(time * rate) for time in HESITATIONS_S])
+    first, *rest = np.split(sound.values[0], [round(time * rate) for time in pauses])
     samples = np.concatenate([first, *(np.r_[pause, part] for part in rest)])
-    for said, written in OTHER_VOWELS.items():
-        text = text.replace(said, written)
-    return praat_capt.annotate(parselmouth.Sound(samples, rate), text=text)
+    return praat_capt.annotate(
+        parselmouth.Sound(samples, rate), text=None if reading == "no-text" else text
+    )
 
 
 def cell(value):
