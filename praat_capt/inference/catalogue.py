@@ -1,5 +1,6 @@
 """Where the models' files are. Nothing heavy is imported, so a run with no work starts at once."""
 
+import functools
 from pathlib import Path
 
 from praat_capt.errors import UsageError
@@ -11,6 +12,7 @@ PARTS = ("boundary", "encoder", "formant", "backness", "likeness", "scales", "st
 """Models that the others build on, and that no option replaces."""
 
 
+@functools.cache
 def shipped_names(task: str) -> list[str]:
     return sorted(path.stem.removeprefix(f"{task}-") for path in SHIPPED.glob(f"{task}-*.onnx"))
 

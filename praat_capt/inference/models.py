@@ -96,7 +96,7 @@ def card_of(path: Path) -> Card:
 
 def _current(path: Path, device: str) -> Model:
     status = path.stat()
-    return _load(path.resolve(), device, (status.st_mtime_ns, status.st_size))
+    return _load(path.absolute(), device, (status.st_mtime_ns, status.st_size))
 
 
 @functools.lru_cache(maxsize=16)
