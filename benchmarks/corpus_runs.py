@@ -12,17 +12,11 @@ from scipy.signal import fftconvolve
 
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.intervals import Interval
-from praat_capt.recording import Recording
 from praat_capt.textgrid import Grid, to_parselmouth
 from recipes.corpora.manifest import CorpusRecording
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 Condition = Callable[[np.ndarray, np.random.Generator], np.ndarray]
-
-
-def samples_of(item: CorpusRecording) -> np.ndarray:
-    recording = Recording.open(item.audio)
-    return recording.samples(recording.start, recording.end)
 
 
 def sound_of(samples: np.ndarray) -> parselmouth.Sound:

@@ -10,14 +10,14 @@ from pathlib import Path
 import click
 import numpy as np
 
-from benchmarks.corpus_runs import FOLDER, report, samples_of
+from benchmarks.corpus_runs import FOLDER, report
 from benchmarks.proficiency import Run, mean, rated_phones, report_feedback, run
 from benchmarks.wrong_texts import MADE_UP, wrong_texts
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference.catalogue import model_path
 from praat_capt.phones import CONSONANTS, VOWELS
 from praat_capt.phones.english import table
-from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest
+from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest, samples_of
 
 _GROUPS = {
     "american": "North Americans",

@@ -10,7 +10,7 @@ import click
 import numpy as np
 
 import praat_capt
-from benchmarks.corpus_runs import CONDITIONS, FOLDER, grid_of, report, samples_of, sound_of
+from benchmarks.corpus_runs import CONDITIONS, FOLDER, grid_of, report, sound_of
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.errors import CaptError
 from praat_capt.inference.catalogue import model_path
@@ -18,7 +18,7 @@ from praat_capt.pipeline import SpeakerResult
 from praat_capt.research.evaluation import metrics
 from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
 from recipes.corpora.layouts import paired
-from recipes.corpora.manifest import CorpusRecording, read_manifest
+from recipes.corpora.manifest import CorpusRecording, read_manifest, samples_of
 
 _MISPRONOUNCED_BELOW = 7
 

@@ -10,7 +10,7 @@ import click
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.corpus_runs import FOLDER, report, samples_of, sound_of
+from benchmarks.corpus_runs import FOLDER, report, sound_of
 from benchmarks.proficiency import Run, correlation, mean, rated_words, run
 from praat_capt.acoustics.pitch import CEILING_HZ, FLOOR_HZ
 from praat_capt.errors import NOT_ENGLISH
@@ -18,7 +18,7 @@ from praat_capt.inference.catalogue import model_path
 from praat_capt.intervals import Interval
 from praat_capt.research.evaluation import metrics
 from praat_capt.tasks.proficiency import melody
-from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest
+from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest, samples_of
 from recipes.prosody import misstressing, resynthesis
 from recipes.prosody.corpora import UNSEEN_LANGUAGES, mixed, other_languages
 

@@ -9,12 +9,12 @@ import click
 import numpy as np
 
 import praat_capt
-from benchmarks.corpus_runs import CONDITIONS, FOLDER, grid_of, report, samples_of, sound_of
+from benchmarks.corpus_runs import CONDITIONS, FOLDER, grid_of, report, sound_of
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference.catalogue import model_path
 from praat_capt.phones import HILLENBRAND_VOWELS, THESIS_VOWELS
 from praat_capt.research.evaluation import metrics
-from recipes.corpora.manifest import CorpusRecording, read_manifest
+from recipes.corpora.manifest import CorpusRecording, read_manifest, samples_of
 from recipes.corpora.speech import transcription
 
 _SWAPPED_SHARE = 0.25

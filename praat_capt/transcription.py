@@ -1,6 +1,6 @@
 """What one speaker says in one recording: the tasks' input, wherever it came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from praat_capt.intervals import Interval
@@ -57,6 +57,10 @@ class Phone(Interval):
     """From its start and its end to where the models should read the encoder's frames."""
     verdict: Verdict | None = None
 
+    def as_marked(self) -> "Phone":
+        """With the times of the user's interval, if it has one."""
+        return replace(self, start=self.mark.start, end=self.mark.end) if self.mark else self
+
     def is_a(self, kind: PhoneKind) -> bool:
         return self.kind == kind or (self.kind, kind) == ("stop", "consonant")
 
@@ -92,3 +96,7 @@ class Transcription:
 
     def word_of(self, phone: Phone) -> str:
         return phone.item if phone.word is None else self.words[phone.word].label
+
+    def target_of(self, phone: Phone) -> str | None:
+        """As tables give it."""
+        return None if self.source == "recognised" else phone.target or None

@@ -9,6 +9,7 @@ from parselmouth.praat import call
 
 from praat_capt.files import composed
 from praat_capt.languages import espeak
+from praat_capt.languages.words import without_accents
 from praat_capt.phones import ipa
 from praat_capt.phones.alphabets import from_x_sampa
 from praat_capt.phones.dictionary import Pronunciation
@@ -90,7 +91,7 @@ def phones_of(word: str, voice: str) -> Pronunciation:
 
 def _with_dark_l(word: str, phones: list[str]) -> list[str]:
     """It goes after as many runs of vowels as are spelt before it."""
-    plain = "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+    plain = without_accents(word)
     for lost in reversed(list(_DARK_L.finditer(plain))):
         count = len(re.findall("[aeiouıy]+", plain[: lost.start()].lower()))
         vowels = [*map(ipa.is_vowel, phones), False]

@@ -31,6 +31,10 @@ def plain_typography(text: str) -> str:
     return unicodedata.normalize("NFKC", text.translate(_TYPOGRAPHY))
 
 
+def without_accents(word: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
+
+
 def dictionary_key(word: str) -> str:
     return plain_typography(word).lower()
 

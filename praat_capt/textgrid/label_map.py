@@ -1,10 +1,9 @@
 """A lab's own phone labels."""
 
-import unicodedata
 from pathlib import Path
 
 from praat_capt.errors import CaptError
-from praat_capt.files import read_table
+from praat_capt.files import composed, read_table
 from praat_capt.phones.labels import is_pause, parse
 
 
@@ -25,4 +24,4 @@ def read_label_map(path: str | Path) -> dict[str, str]:
 
 def map_key(label: str) -> str:
     """A tier's label as a label map holds it."""
-    return unicodedata.normalize("NFC", label.strip())
+    return composed(label.strip())

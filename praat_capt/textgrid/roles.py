@@ -1,12 +1,12 @@
 """What each tier holds and whose it is: by the user's choice, by its name, or by its labels."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from praat_capt.errors import CaptError
+from praat_capt.files import composed
 from praat_capt.intervals import Interval, containing
 from praat_capt.phones import detect_phone_set, is_pause, parse
 from praat_capt.phones.dictionary import look_up
@@ -57,7 +57,7 @@ Names = dict[int, TierName]
 
 def split_name(name: str, role_names: Mapping[Role, str] = _ROLE_NAMES) -> TierName | None:
     """None for a name that gives no role."""
-    name = unicodedata.normalize("NFC", name.strip())
+    name = composed(name.strip())
     for form in (
         "(?P<role>{role})",
         "(?P<who>.+?)(?:{separator})(?P<role>{role})",

@@ -6,6 +6,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
+from praat_capt.recording import Recording
+
 
 @dataclass(frozen=True)
 class CorpusWord:
@@ -58,3 +62,8 @@ def read_manifest(prepared: Path, corpus: str, *splits: str) -> list[CorpusRecor
 
 def _recording(row: dict[str, Any]) -> CorpusRecording:
     return CorpusRecording(**{**row, "words": [CorpusWord(**word) for word in row["words"]]})
+
+
+def samples_of(item: CorpusRecording) -> np.ndarray:
+    recording = Recording.open(item.audio)
+    return recording.samples(recording.start, recording.end)

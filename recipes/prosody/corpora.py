@@ -60,11 +60,6 @@ def other_languages(folder: Path, split: str) -> list[CorpusRecording]:
     return [item for item in found if item.split == split]
 
 
-def samples_of(item: CorpusRecording) -> np.ndarray:
-    recording = Recording.open(item.audio)
-    return recording.samples(recording.start, recording.end)
-
-
 def recording_of(samples: np.ndarray) -> Recording:
     return Recording.open(parselmouth.Sound(samples.astype(float), SAMPLING_RATE))
 

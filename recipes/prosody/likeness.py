@@ -20,11 +20,12 @@ from praat_capt.inference.models import encoder_name
 from praat_capt.phones.dictionary import in_cmudict
 from praat_capt.research.training.export import from_torch
 from praat_capt.tasks.proficiency.likeness import FEATURES, sound_features
+from recipes.corpora.manifest import samples_of
 from recipes.encoder.conditions import Conditions
 from recipes.encoder.network import SCORE_WIDTH, VOWEL_WIDTH
 from recipes.encoder.nonspeech import nonspeech
 from recipes.prosody import fitting, resynthesis
-from recipes.prosody.corpora import Corpora, aligned, other_languages, recording_of, samples_of
+from recipes.prosody.corpora import Corpora, aligned, other_languages, recording_of
 
 # Each judge's groups of speech, by their share of its training. Negative ones are to be refused.
 _ENGLISH = {"speechocean762": 0.12, "natives": 0.03, "common-voice": 0.05, "unlisted": 0.26}

@@ -19,9 +19,9 @@ from praat_capt.research.training.export import from_torch
 from praat_capt.tasks.proficiency import measures, scales, scoring
 from praat_capt.tasks.proficiency.likeness import LikenessTrack
 from praat_capt.transcription import Transcription
-from recipes.corpora.manifest import CorpusRecording
+from recipes.corpora.manifest import CorpusRecording, samples_of
 from recipes.prosody import fitting
-from recipes.prosody.corpora import Corpora, aligned, recording_of, samples_of
+from recipes.prosody.corpora import Corpora, aligned, recording_of
 from recipes.prosody.resynthesis import at_pace, with_range
 
 # Columns of `scales.opinions`.

@@ -17,10 +17,10 @@ from praat_capt.research.training.export import from_torch
 from praat_capt.tasks.proficiency.stress import long_words
 from praat_capt.tasks.proficiency.stress_features import FEATURES
 from praat_capt.transcription import Transcription
-from recipes.corpora.manifest import CorpusRecording
+from recipes.corpora.manifest import CorpusRecording, samples_of
 from recipes.encoder.network import VOWEL_WIDTH
 from recipes.prosody import fitting, misstressing
-from recipes.prosody.corpora import Corpora, aligned, recording_of, samples_of
+from recipes.prosody.corpora import Corpora, aligned, recording_of
 
 _SHARES = {"natives": 0.55, "common-voice": 0.2, "speechocean762": 0.15}
 _WAY_SHARES = {"as said": 0.55, "wrong dictionary": 0.33, "moved": 0.12}

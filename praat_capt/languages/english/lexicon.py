@@ -2,10 +2,10 @@
 
 import functools
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from praat_capt.languages import espeak
+from praat_capt.languages.words import without_accents
 from praat_capt.phones import VOWELS, parse, spell
 from praat_capt.phones.dictionary import Dictionary, Pronunciation, in_cmudict, settle
 from praat_capt.phones.english import table
@@ -38,17 +38,13 @@ def pronunciations(word: str, extra: Dictionary | None = None) -> list[Pronuncia
 def listed(word: str, extra: Dictionary | None = None) -> list[Pronunciation]:
     """The dictionaries' pronunciations of a lower-case word, with its accents or without."""
     own = [_stressed_like(word, phones) for phones in (extra or {}).get(word, ())]
-    return list(dict.fromkeys([*own, *in_cmudict(_without_accents(word))]))
+    return list(dict.fromkeys([*own, *in_cmudict(without_accents(word))]))
 
 
 def spelled_out(word: str) -> Pronunciation:
     """The names of a lower-case word's letters."""
-    names = (in_cmudict(f"{letter}.") for letter in _without_accents(word))
+    names = (in_cmudict(f"{letter}.") for letter in without_accents(word))
     return tuple(phone for name in names if name for phone in name[0])
-
-
-def _without_accents(word: str) -> str:
-    return "".join(c for c in unicodedata.normalize("NFD", word) if not unicodedata.combining(c))
 
 
 def _possessive(phones: Pronunciation) -> Pronunciation:

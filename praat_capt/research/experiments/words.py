@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from praat_capt.files import composed
 from praat_capt.languages import Language
 from praat_capt.phones import VOWELS, parse
 
@@ -10,7 +11,7 @@ _NOT_SPELLING = re.compile(r"[‐-―…]|[-/,;:.!?](?=\S)(?<!\d[,.:])")
 
 
 def plain(word: str) -> str:
-    letters = unicodedata.normalize("NFC", word).lower().replace("’", "'")
+    letters = composed(word).lower().replace("’", "'")
     kept = (sign for sign in letters if sign == "'" or unicodedata.category(sign)[0] in "LMN")
     return "".join(kept).strip("'")
 

@@ -28,7 +28,7 @@ def measure(
     recording: Recording, transcription: Transcription, settings: Settings
 ) -> ConsonantResult:
     """Outside English there are none, as the model knows only what English asks for."""
-    said = [_as_marked(phone) for phone in transcription.phones]
+    said = [phone.as_marked() for phone in transcription.phones]
     indices = [n for n, phone in enumerate(said) if phone.is_a("consonant")]
     if not indices or not settings.language.has_model("consonant"):
         return ConsonantResult()
@@ -65,17 +65,13 @@ def _record(transcription: Transcription, said: Sequence[Phone], index: int) -> 
         start=phone.start,
         end=phone.end,
         label=phone.label,
-        target=None if transcription.source == "recognised" else phone.target or None,
+        target=transcription.target_of(phone),
         before=phone.before,
         after=phone.after,
         edited=phone.mark is not None,
         overlap=phone.overlap,
         tier_label=phone.mark.label if phone.mark else "",
     )
-
-
-def _as_marked(phone: Phone) -> Phone:
-    return replace(phone, start=phone.mark.start, end=phone.mark.end) if phone.mark else phone
 
 
 def _with_label(consonant: Consonant, phone_set: str) -> Consonant:

@@ -46,7 +46,7 @@ def check(settings: Settings) -> None:
 def measure(
     recording: Recording, transcription: Transcription, settings: Settings
 ) -> MeasuredVowels:
-    tokens = [_as_marked(phone) for phone in transcription.phones if phone.kind == "vowel"]
+    tokens = [phone.as_marked() for phone in transcription.phones if phone.kind == "vowel"]
     f0 = [_f0(recording.pitch, token.start, token.end) for token in tokens]
     vowels = [_record(token, transcription, hz) for token, hz in zip(tokens, f0, strict=True)]
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
@@ -120,17 +120,13 @@ def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> 
     return [list(itertools.islice(rest, len(measured.vowels))) for measured in measurements]
 
 
-def _as_marked(phone: Phone) -> Phone:
-    return replace(phone, start=phone.mark.start, end=phone.mark.end) if phone.mark else phone
-
-
 def _record(phone: Phone, transcription: Transcription, f0: float | None) -> Vowel:
     return Vowel(
         word=transcription.word_of(phone),
         start=phone.start,
         end=phone.end,
         label=phone.label,
-        target=None if transcription.source == "recognised" else phone.target or None,
+        target=transcription.target_of(phone),
         stress=phone.stress,
         before=phone.before,
         after=phone.after,
