@@ -25,7 +25,7 @@ MAX_TEXT_BYTES = 50_000_000
 
 _WESTERN = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 _OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5")
-_NO_WESTERN_WORD = re.compile(rb"[\xc0-\xff]{3}|[\x80-\xff]{6}")
+_NO_WESTERN_WORD = re.compile(rb"[\xc0-\xff]{3}|[\x80-\xff]{4}")
 """Without one, other scripts are no candidates: statistics would take "Más" for Cyrillic."""
 _LINE_END = re.compile("\r\n?|[\f\x85\u2028\u2029]")
 
@@ -52,10 +52,24 @@ def name_for_praat(path: Path) -> Iterator[str]:
         yield str(path.absolute())
         return
     import shutil
+
+    with scratch_file(path) as copy:
+        yield str(shutil.copyfile(path, copy))
+
+
+@contextlib.contextmanager
+def scratch_file(name: str | Path) -> Iterator[Path]:
+    """Where to put a copy of the named file for Praat."""
     import tempfile
 
-    with tempfile.TemporaryDirectory() as folder:
-        yield str(shutil.copyfile(path, Path(folder, "copy")))
+    try:
+        with tempfile.TemporaryDirectory() as folder:
+            yield Path(folder, "copy")
+    except OSError:
+        raise CaptError(
+            f"{name} cannot be read, as nothing can be written in {tempfile.gettempdir()}. "
+            "Check that its disk has room."
+        ) from None
 
 
 def shipped_folder(name: str) -> Path:

@@ -12,7 +12,7 @@ from typing import Any
 import parselmouth
 
 from praat_capt.errors import CaptError, Problem, UsageError
-from praat_capt.files import check_file, decoded_text, name_for_praat, praat_reason
+from praat_capt.files import check_file, decoded_text, name_for_praat, praat_reason, scratch_file
 from praat_capt.intervals import TOLERANCE_S, Interval, in_order
 from praat_capt.textgrid.grid import Grid, Tier, with_gaps_filled
 
@@ -96,23 +96,9 @@ def _read_by_praat(path: Path, text: str | None) -> parselmouth.Data:
     if text is None or (text.isascii() and len(text) == path.stat().st_size):
         with name_for_praat(path) as name:
             return parselmouth.read(name)
-    with _scratch_file(path) as copy:
+    with scratch_file(path) as copy:
         copy.write_text(text, "ascii" if text.isascii() else "utf-16")
         return parselmouth.read(str(copy))
-
-
-@contextlib.contextmanager
-def _scratch_file(name: str | Path) -> Iterator[Path]:
-    import tempfile
-
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            yield Path(folder) / "copy.TextGrid"
-    except OSError:
-        raise CaptError(
-            f"{name} cannot be read, as nothing can be written in {tempfile.gettempdir()}. "
-            "Check that its disk has room."
-        ) from None
 
 
 def _text_of(path: Path) -> str | None:
@@ -151,7 +137,7 @@ def _check_complete(grid: Grid) -> None:
 
 def _from_parselmouth(praat_grid: parselmouth.TextGrid, name: str) -> Grid:
     # Parsing Praat's own tidy output is far quicker than a call for each interval.
-    with _scratch_file(name) as path:
+    with scratch_file(name) as path:
         try:
             praat_grid.save_as_short_text_file(str(path))
         except parselmouth.PraatError as error:
