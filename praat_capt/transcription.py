@@ -94,9 +94,14 @@ class Transcription:
     utterance_marks: tuple[Interval, ...] | None = None
     """The user's own `capt-proficiency` intervals, which are scored besides the automatic cuts."""
 
+    @property
+    def has_text(self) -> bool:
+        """Whether the phones say what was meant, and not just what was heard."""
+        return self.source != "recognised"
+
     def word_of(self, phone: Phone) -> str:
         return phone.item if phone.word is None else self.words[phone.word].label
 
     def target_of(self, phone: Phone) -> str | None:
         """As tables give it."""
-        return None if self.source == "recognised" else phone.target or None
+        return phone.target or None if self.has_text else None

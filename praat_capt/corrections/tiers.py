@@ -71,6 +71,15 @@ def ordered(grid: Grid, earlier: Sequence[str]) -> Grid:
     return replace(grid, tiers=tuple(grid.tiers[n] for *_, n in ranked))
 
 
+def as_in_one_run(grid: Grid, earlier: Sequence[str], ours: Sequence[str]) -> Grid:
+    """With `ours` in that order, unless the user has chosen another. No other tier moves."""
+    kept = [name for name in earlier if name in ours]
+    if kept != [name for name in ours if name in kept]:
+        return grid
+    own = iter(sorted((t for t in grid.tiers if t.name in ours), key=lambda t: ours.index(t.name)))
+    return replace(grid, tiers=tuple(next(own) if t.name in ours else t for t in grid.tiers))
+
+
 def _standing_stretches(tokens: Iterable[Any], history: TierHistory) -> Iterator[Any]:
     """The user's own, and the automatic ones where the user has left them alone."""
     marks = history.marks

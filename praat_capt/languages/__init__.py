@@ -157,7 +157,7 @@ class English(Language):
     def norms(self, transcription: Transcription) -> Sequence[Norm | None]:
         from praat_capt.languages.english.accents import norms
 
-        if transcription.source == "recognised":
+        if not transcription.has_text:
             return super().norms(transcription)
         return [norm if norm.target else None for norm in norms(transcription, self.code)]
 

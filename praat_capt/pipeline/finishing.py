@@ -30,7 +30,8 @@ def finish(draft: Draft, settings: Settings) -> Result:
         table.name: [record for speaker in speakers for record in getattr(speaker, table.name)]
         for table in fields(Records)
     }
-    grid = tiers.ordered(grid, draft.tier_order)
+    ours = [take.tier_names[tier] for take in draft.takes for tier in TIERS]
+    grid = tiers.as_in_one_run(tiers.ordered(grid, draft.tier_order), draft.tier_order, ours)
     names = tuple(tier.name for tier in grid.tiers)
     baseline = replace(draft.baseline, histories=histories, tier_names=names)
     return Result(grid, tuple(speakers), baseline, **records)
@@ -63,11 +64,7 @@ def _speaker_result(take: Take, settings: Settings) -> tuple[SpeakerResult, _Pre
             records[task.table], predictions[task.tier] = settled
     scores = take.results.get(PROFICIENCY.name)
     scores = scores and replace(scores, utterances=records["utterances"])
-    if (
-        predictions
-        and settings.language.has_native_norms
-        and take.transcription.source != "recognised"
-    ):
+    if predictions and settings.language.has_native_norms and take.transcription.has_text:
         judged, predictions[FEEDBACK_TIER] = _feedback(take, Records(**records))
         records |= judged
     named = {*predictions, *take.histories}

@@ -123,7 +123,7 @@ def _advice(speaker: SpeakerResult, plugin: Path) -> Iterator[str]:
     from praat_capt.tasks.feedback.tips import Tips
 
     words = speaker.words
-    if speaker.transcription.source == "recognised":
+    if not speaker.transcription.has_text:
         yield "For advice, CAPT needs to know what was said: type it in the form."
     elif advice := work_on(said_words(speaker), Tips.of(plugin)):
         yield paragraph("Work on", *advice)

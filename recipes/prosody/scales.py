@@ -81,7 +81,7 @@ def _opinions(samples: np.ndarray, text: str) -> Iterator[np.ndarray | None]:
 
 
 def _of(recording: Recording, found: Transcription) -> np.ndarray:
-    scorer, has_text = load_model("proficiency", "capt"), found.source != "recognised"
+    scorer, has_text = load_model("proficiency", "capt"), found.has_text
     scores = scoring.score(scorer, recording.frames, found.phones, has_text)
     likeness = LikenessTrack(recording.frames, found.phones).of(Interval(0, recording.end))
     return scales.opinions(scores, likeness)

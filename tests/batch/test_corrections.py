@@ -5,6 +5,7 @@ import parselmouth
 import pytest
 
 from praat_capt.intervals import Interval
+from praat_capt.tasks.table import TIERS
 from praat_capt.textgrid import read_grid, write_grid
 
 TWO_SENTENCES = "Keep the black cat in a big tub. She took two good books to school."
@@ -140,6 +141,13 @@ def test_feedback_follows_a_correction_until_the_user_edits_it(done):
     assert [item.label for item in done.tier("capt-feedback")] == ["=slower"]
     flagged = [row for row in done.rows("words") if row["flagged"] == "TRUE"]
     assert [(row["word"], row["feedback"]) for row in flagged] == [("cat", "'=slower")]
+
+
+def test_the_tiers_order_does_not_depend_on_which_tasks_ran_first(study):
+    study.add()
+    study.run("--only", "aspiration")
+    study.run()
+    assert study.names()[-len(TIERS) :] == list(TIERS)
 
 
 def test_an_added_tier_keeps_its_place(done):

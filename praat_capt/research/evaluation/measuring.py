@@ -61,7 +61,7 @@ def _stops(take: Take, settings: Settings) -> Iterator[Token]:
             continue
         label = phone.target
         if settings.language.has_native_norms:
-            is_certain = phone.target in VOICELESS and said.source != "recognised"
+            is_certain = phone.target in VOICELESS and said.has_text
             label = (is_certain and settings.language.expected_of_stop(said, n)) or ""
         label = phone.mark.label.strip() if phone.mark else label
         span, corrected = Interval(phone.start, phone.end), phone.mark is not None

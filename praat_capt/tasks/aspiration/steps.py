@@ -96,14 +96,14 @@ def _classifier(settings: Settings) -> Model:
 
 def _unmeasured(transcription: Transcription, index: int, settings: Settings) -> Stop:
     phone = transcription.phones[index]
-    has_target = transcription.source != "recognised"
+    expected = settings.language.expected_of_stop
     return Stop(
         word=transcription.word_of(phone),
         start=phone.start,
         end=phone.end,
         label=phone.label,
-        target=phone.target or None if has_target else None,
-        expected=settings.language.expected_of_stop(transcription, index) if has_target else None,
+        target=transcription.target_of(phone),
+        expected=expected(transcription, index) if transcription.has_text else None,
         overlap=phone.overlap,
         interval=Interval(phone.start, phone.end),
     )

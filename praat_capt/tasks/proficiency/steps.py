@@ -99,7 +99,7 @@ def _within(intervals: Sequence[Interval], time: float) -> bool:
 def _rate(
     chosen: Rater, recording: Recording, speech: Transcription, spans: Sequence[Interval]
 ) -> _Ratings:
-    rated, has_targets = _Ratings(), speech.source != "recognised"
+    rated, has_targets = _Ratings(), speech.has_text
     known = [phone for phone in speech.phones if phone.target in scoring.COLUMNS]
     track = LikenessTrack(recording.frames, known)
     for span in spans:
@@ -135,7 +135,7 @@ def _why_not_rated(recording: Recording, phones: Sequence[Phone], has_targets: b
 
 
 def _phone_scores(transcription: Transcription, rated: _Ratings) -> list[PhoneScore]:
-    has_targets = transcription.source != "recognised"
+    has_targets = transcription.has_text
     return [
         PhoneScore(
             transcription.word_of(phone),
