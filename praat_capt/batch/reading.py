@@ -7,7 +7,9 @@ from praat_capt.batch.finding import Inputs, RecordingFiles, find, sharing_speak
 from praat_capt.corrections.baseline import Baseline
 from praat_capt.errors import CaptError, UsageError
 from praat_capt.pipeline import LabelledSound, Take
-from praat_capt.pipeline.transcribing import says_anything, shared_files, transcribed
+from praat_capt.pipeline.shared_files import shared_files
+from praat_capt.pipeline.starting import says_anything
+from praat_capt.pipeline.transcribing import transcribed
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.textgrid import read_grid

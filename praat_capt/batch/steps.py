@@ -24,7 +24,7 @@ from praat_capt.files import content_hash, file_hash, hash_of, same_file, stamp
 from praat_capt.output.records import speaker_entry, tables
 from praat_capt.pipeline import Draft, Take, pooling
 from praat_capt.pipeline.finishing import finish
-from praat_capt.pipeline.transcribing import naming_tiers
+from praat_capt.pipeline.starting import naming_tiers
 from praat_capt.settings import Settings
 from praat_capt.textgrid import grid_bytes
 

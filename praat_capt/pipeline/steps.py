@@ -23,7 +23,8 @@ from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.pipeline.finishing import finish
 from praat_capt.pipeline.pooling import pool
 from praat_capt.pipeline.result import Result
-from praat_capt.pipeline.transcribing import shared_files, transcribed
+from praat_capt.pipeline.shared_files import shared_files
+from praat_capt.pipeline.transcribing import transcribed
 from praat_capt.settings import Settings
 from praat_capt.tasks.table import TASKS, VOWEL
 from praat_capt.textgrid import Grid

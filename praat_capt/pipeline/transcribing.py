@@ -1,38 +1,31 @@
 """Find who says what in a recording, aligning or recognising it where the grid does not say."""
 
 import functools
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from praat_capt import hand_marked, matching
 from praat_capt.audio import speaker_channels
 from praat_capt.corrections.baseline import AddedTiers, Baseline, TierHistory, digest, text_digest
-from praat_capt.corrections.edits import capt_tiers, compared, is_capt, users_part
-from praat_capt.corrections.verdicts import stored_options, with_verdicts
-from praat_capt.errors import CaptError, Message, Problem, UsageError
-from praat_capt.files import stamp
+from praat_capt.corrections.edits import compared, is_capt
+from praat_capt.corrections.verdicts import with_verdicts
+from praat_capt.errors import CaptError, Message, Problem
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval
-from praat_capt.languages import language_of
-from praat_capt.phones.dictionary import Dictionary
 from praat_capt.pipeline import refining, text_tiers
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
+from praat_capt.pipeline.shared_files import shared_files
+from praat_capt.pipeline.starting import to_start_from
 from praat_capt.recording import Recording
 from praat_capt.settings import DEFAULT_MODEL, Settings
 from praat_capt.tasks.table import TIERS
 from praat_capt.textgrid import (
     Grid,
     SpeakerTiers,
-    find_speakers,
     given_transcription,
-    read_label_map,
 )
 from praat_capt.textgrid.others import how_read, other_tiers
-from praat_capt.textgrid.roles import lasting_name
 from praat_capt.transcription import Transcription
-from praat_capt.transcripts import Transcript, read_transcript
 
 _OTHERS = "\0"
 _CLEAR_TOTAL = 7.0
@@ -52,7 +45,7 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
     recording, (passage, _, _) = sound.recording, shared_files(settings)
     transcript = passage or sound.transcript
     text = transcript.text if transcript else None
-    grid, baseline, speakers = _to_start_from(sound, settings, text)
+    grid, baseline, speakers = to_start_from(sound, settings, text)
     if not any(speaker.phones or speaker.text for speaker in speakers):
         transcript = transcript or text_tiers.recognised(sound, settings)
         if transcript and transcript.cues:
@@ -115,129 +108,6 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         replace(baseline, alignments=tuple(alignments)),
         tuple(tier.name for tier in sound.grid.tiers) if sound.grid else (),
     )
-
-
-def shared_files(
-    settings: Settings,
-) -> tuple[Transcript | None, Mapping[str, str] | None, Dictionary | None]:
-    """The passage, the label map and the dictionary. A bad one makes the whole call wrong."""
-
-    def read(reader: Callable[..., Any], path: Path | None, *how: bool) -> Any:
-        return path and _read_once(reader, path, path.exists() and tuple(stamp(path)), *how)
-
-    try:
-        return (
-            Transcript(settings.text) if settings.text else read(_read_passage, settings.text_file),
-            read(read_label_map, settings.label_map),
-            read(_read_dictionary, settings.dictionary, settings.language.in_arpabet),
-        )
-    except CaptError as error:
-        raise UsageError(error.message) from None
-
-
-@functools.lru_cache(maxsize=3)
-def _read_once(reader: Callable[..., Any], path: Path, _version: object, *how: bool) -> Any:
-    return reader(path, *how)
-
-
-def _read_passage(path: Path) -> Transcript:
-    if transcript := read_transcript(path):
-        return transcript
-    raise CaptError(f"{path} is no transcript that Whisper wrote. Save the words as plain text.")
-
-
-def _read_dictionary(path: Path, in_arpabet: bool) -> Dictionary:
-    from praat_capt.languages.user_dictionary import read_dictionary
-
-    return read_dictionary(path, in_arpabet)
-
-
-def naming_tiers(settings: Settings, grid: Grid | None) -> Settings:
-    """With tier numbers as this grid's names, which still hold when tiers come and go."""
-    if grid is None:
-        return settings
-    phones, words = (lasting_name(grid, tier) for tier in (settings.phone_tier, settings.word_tier))
-    return replace(settings, phone_tier=phones, word_tier=words)
-
-
-def says_anything(grid: Grid, settings: Settings) -> bool:
-    """Whether a grid has phones or words, or the options say that it has."""
-    try:
-        speakers = _speakers(grid, settings, None, False)
-        return any(speaker.tiers and not speaker.is_last_resort for speaker in speakers)
-    except CaptError:
-        return bool(settings.phone_tier or settings.word_tier)
-
-
-def _to_start_from(
-    sound: LabelledSound, settings: Settings, text: str | None
-) -> tuple[Grid, Baseline, list[SpeakerTiers]]:
-    """The user's work and its speakers. Alignments that nobody touched are left to be redone."""
-    if sound.grid is None:
-        grid = Grid(sound.recording.start, sound.recording.end)
-        return grid, Baseline(gridless=True), [SpeakerTiers()]
-    _check_language(sound.grid, settings)
-    settings, made = naming_tiers(settings, sound.grid), sound.baseline.alignments
-    if sound.baseline.gridless:  # then the tier options may be meant for other recordings
-        ours = {*sound.baseline.histories, *(name for item in made for name in item.tiers)}
-        own = {tier.name for tier in sound.grid.tiers} - ours
-        phones, words = (n if n in own else None for n in (settings.phone_tier, settings.word_tier))
-        settings = replace(settings, phone_tier=phones, word_tier=words)
-    grid, baseline = users_part(sound.grid, sound.baseline)
-    speakers = text_tiers.speakers(grid, baseline.text, sound.recording)
-    speakers = speakers or _speakers(grid, settings, text, baseline.gridless)
-    left_out = sum(item.source != "given" and item not in baseline.alignments for item in made)
-    is_remade = sound.baseline.text is not None  # its speakers come from the text tiers alone
-    if left_out and not is_remade and left_out != sum(not speaker.phones for speaker in speakers):
-        # Without them, a tier that the user has added would pass for the phones or for a speaker.
-        refinements = tuple(item for item in made if item.source == "given")
-        grid, baseline = users_part(sound.grid, replace(sound.baseline, alignments=refinements))
-        names = {tier.name for tier in grid.tiers}
-        baseline = replace(baseline, alignments=tuple(a for a in made if a.phone_tier in names))
-        speakers = _speakers(grid, settings, text, baseline.gridless)
-    return grid, baseline, speakers
-
-
-def _check_language(grid: Grid, settings: Settings) -> None:
-    """Another language's labels, read as English, would lose their contrasts in silence."""
-    code = stored_options(grid).get("language")
-    if code and settings.language.in_arpabet and not language_of(code).in_arpabet:
-        raise CaptError(
-            f'{grid.name} was reviewed in the language "{code}", and not in English.',
-            "Give that code with {--language}.",
-        )
-
-
-def _speakers(
-    grid: Grid, settings: Settings, text: str | None, gridless: bool
-) -> list[SpeakerTiers]:
-    capt = capt_tiers(grid)
-    anybody = [SpeakerTiers(capt={name: capt[name] for name in TIERS if name in capt})]
-    if not grid.tiers:
-        return anybody
-    _, label_map, _ = shared_files(settings)
-    try:
-        has_marks = text is None and not gridless
-        found = find_speakers(
-            grid,
-            settings.phone_tier,
-            settings.word_tier,
-            label_map,
-            has_marks,
-            settings.language.in_arpabet,
-        )
-    except CaptError:
-        is_chosen = settings.phone_tier or settings.word_tier
-        if gridless or ((text is not None or settings.transcribe) and not is_chosen):
-            return anybody
-        raise
-    if settings.transcribe and found[0].is_last_resort:
-        return anybody
-    if settings.word_tier or any(speaker.phones for speaker in found):
-        return found
-    if gridless:  # the word tier that was added, if it was edited and its phones were removed
-        return [s for s in found if s.words and s.words.name == "words"] or anybody
-    return anybody if text is not None and len(found) == 1 else found
 
 
 def _matched(
