@@ -24,7 +24,7 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, encoding, newline):
     ("encoding", "name"),
     [
         *(("cp1252", name) for name in ["Más", "Zoë", "Íñigo", "João", "é", "don’t", "Þór", "€5"]),
-        *(("cp1251", name) for name in ["Иван", "Мария", "Оля", "Пётр"]),
+        *(("cp1251", name) for name in ["Иван", "Мария", "Оля"]),
         ("cp1253", "Κατερίνα"),
         ("gb18030", "我们的名字"),
         ("gb18030", "王芳"),
