@@ -30,7 +30,9 @@ def with_encoder_edges(frames: Frames, phones: Sequence[Phone]) -> Iterator[Phon
         stretch = Stretch(frames, np.arange(rows.start, rows.stop))
         shifts = np.column_stack([_shifts(stretch, block, outwards) for outwards in (-1, 1)])
         lacking = _SHORTEST_S - np.diff(shifts)[:, 0] - [phone.duration for phone in block]
-        shifts += lacking.clip(min=0)[:, None] * (-0.5, 0.5)
+        # A faint phone beside a pause grows into that, and not over its neighbour.
+        earlier = np.array([(1 + bool(phone.after) - bool(phone.before)) / 2 for phone in block])
+        shifts += lacking.clip(min=0)[:, None] * np.c_[-earlier, 1 - earlier]
         for phone, (start, end) in zip(block, shifts.tolist(), strict=True):
             yield replace(phone, encoder_shifts=(start, end)) if phone.target in _COLUMNS else phone
 

@@ -37,6 +37,11 @@ def test_a_native_voice_scores_high(clean):
     assert (clean.completeness, clean.level) == (10, "5")
 
 
+def test_a_faint_sound_after_a_pause_costs_its_word_nothing(sound):
+    words = praat_capt.annotate(sound, text=TEXT, only="proficiency").words
+    assert min(word.score for word in words if word.word in ("He", "then")) > 9
+
+
 @pytest.mark.parametrize(
     "change",
     [
