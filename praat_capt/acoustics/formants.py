@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import parselmouth
 
+from praat_capt.acoustics.resampling import downsampled
 from praat_capt.intervals import Interval
 
 WINDOW_S = 0.025
@@ -70,7 +71,7 @@ def burg(
     excerpt: parselmouth.Sound, setting: BurgSetting, time_step: float, times: np.ndarray
 ) -> Track:
     """Analyse an excerpt, and read it as "Get value at time" does, with linear interpolation."""
-    formant = excerpt.to_formant_burg(
+    formant = downsampled(excerpt, 2 * setting.ceiling_hz).to_formant_burg(
         time_step, setting.n_formants, setting.ceiling_hz, WINDOW_S, PRE_EMPHASIS_HZ
     )
     points = [(number, time) for time in times.tolist() for number in range(1, FORMANTS + 1)]

@@ -1,0 +1,56 @@
+"""The resampling with which Praat's formant analysis starts, at a third of Praat's cost.
+
+Praat works out its sinc weights anew for each sample, though they repeat after a few.
+"""
+
+import math
+from fractions import Fraction
+
+import numpy as np
+import parselmouth
+
+_DEPTH = 50
+_PADDING = 1000
+_MOST_PHASES = 160
+_TAPS = np.arange(1 - _DEPTH, _DEPTH + 1)
+_SIGNS = (-1.0) ** _TAPS
+
+
+def downsampled(sound: parselmouth.Sound, rate: float) -> parselmouth.Sound:
+    """As "Resample" gives a mono Sound, or the Sound itself where Praat is as quick.
+
+    In the first and last 50 samples Praat shortens its filter, and this does not. The analysis
+    window has all but died away there.
+    """
+    step = Fraction(round(sound.sampling_frequency, 6)) / Fraction(rate)
+    if step <= 1 or (phases := step.denominator) > _MOST_PHASES:
+        return sound
+    count = math.floor(sound.duration * rate + 0.5)
+    first_time = 0.5 * (sound.xmin + sound.xmax - (count - 1) / rate)
+    positions = (first_time + np.arange(phases) / rate - sound.x1) / sound.dx
+    whole = np.floor(positions)
+    rounds = step.numerator * np.arange(math.ceil(count / phases))
+    firsts = whole.astype(int)[:, None] + rounds + (_PADDING + _TAPS[0])
+    filtered = _low_passed(sound.values[0], rate * sound.dx)
+    windows = np.lib.stride_tricks.sliding_window_view(filtered, len(_TAPS))
+    values = windows[firsts.clip(max=len(windows) - 1)] @ _weights(positions - whole)[..., None]
+    return parselmouth.Sound(values.T.ravel()[:count], rate, first_time - 0.5 / rate)
+
+
+def _low_passed(samples: np.ndarray, share: float) -> np.ndarray:
+    """With the padding still round it."""
+    padded = np.zeros(1 << (len(samples) + 2 * _PADDING - 1).bit_length())
+    padded[_PADDING : _PADDING + len(samples)] = samples
+    spectrum = np.fft.rfft(padded)
+    # Praat may cut between a bin's real and imaginary parts.
+    spectrum.view(float)[math.floor(share * len(padded)) - 1 :] = 0
+    return np.fft.irfft(spectrum)
+
+
+def _weights(fractions: np.ndarray) -> np.ndarray:
+    """(fractions, taps): a sinc under a raised cosine, whose two halves differ in width."""
+    fractions = fractions.clip(1e-12, 1 - 1e-12)[:, None]
+    angles = np.pi * (fractions - _TAPS)
+    widths = _DEPTH + np.where(_TAPS > 0, 1 - fractions, fractions)
+    sines = np.sin(np.pi * np.minimum(fractions, 1 - fractions)) / 2
+    return sines * _SIGNS / angles * (1 + np.cos(angles / widths))
