@@ -16,6 +16,8 @@ ONE_BLAS_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
 )
 """For our own processes. They share out the recordings, so more threads would only burn time."""
+RARE_COLLECTIONS = 200_000
+"""For them too: the garbage collector's threshold. Records are many, and form no cycles."""
 
 __version__ = "0.1.0"
 __all__ = ["CaptError", "Result", "UsageError", "annotate"]

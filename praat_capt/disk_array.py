@@ -38,6 +38,13 @@ class DiskArray:
         self._length = max(self._length, where.start + len(rows))
 
     def __getitem__(self, key: Any) -> np.ndarray:
+        rows, *rest = key if isinstance(key, tuple) else (key,)
+        if isinstance(rows, slice) and rows.step is None:  # quicker than a map, for a few rows
+            first, stop, _ = rows.indices(self._length)
+            values = np.empty((max(stop - first, 0), *self._row.shape), self._row.dtype)
+            self._file.seek(first * self._row.nbytes)
+            self._file.readinto(values.data)
+            return values[:, *rest]
         # Mapped only for now, so that what was read does not stay in memory.
         shape = self._length, *self._row.shape
         return np.array(np.memmap(self._file, self._row.dtype, "r", shape=shape)[key])

@@ -82,6 +82,10 @@ class Recording:
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in _CACHES}
 
+    @property
+    def duration(self) -> float:
+        return self.end - self.start
+
     @functools.cached_property
     def audio(self) -> Audio:
         """All the channels."""

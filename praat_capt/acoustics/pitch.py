@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.sharing import shared
 
 STEP_S = 0.02
 FLOOR_HZ = 65.0
@@ -19,6 +20,7 @@ CEILING_HZ = 600.0
 
 _ANALYSIS_RATE = 4_000  # keeps three harmonics of the highest voice, at a fraction of the cost
 _BLOCK_ROWS = 1_000
+_BLOCKS_TOGETHER = 12
 _MARGIN_S = 0.2  # lets Praat's path settle before the rows that are kept
 _FRAME = 256
 _ENVELOPE_SD_HZ = 80
@@ -53,10 +55,12 @@ def track_pitch(
     ceiling_hz: float = CEILING_HZ,
 ) -> PitchTrack:
     """Track a recording block by block. `samples` gives any stretch of it at 16 kHz."""
-    hz = np.empty(math.ceil((end - start) / STEP_S) + 1)
-    for first in range(0, len(hz), _BLOCK_ROWS):
-        block = hz[first : first + _BLOCK_ROWS]
-        block[:] = _track_block(samples, start + first * STEP_S, len(block), ceiling_hz)
+    rows = math.ceil((end - start) / STEP_S) + 1
+    blocks = (
+        (samples, start + first * STEP_S, min(_BLOCK_ROWS, rows - first), ceiling_hz)
+        for first in range(0, rows, _BLOCK_ROWS)
+    )
+    hz = np.concatenate([*shared(_track_block, blocks, end - start, together=_BLOCKS_TOGETHER)])
     hz[hz == 0] = np.nan
     return PitchTrack(start, hz)
 

@@ -39,10 +39,9 @@ def open_audio(sound: str | Path | parselmouth.Sound) -> Audio:
     return audio
 
 
-def praat_can_read(path: str | Path) -> bool:
+def praat_can_read(path: Path, opened: Audio) -> bool:
     """If not, users need the WAV file that `write_wav` makes."""
-    file = Path(path)
-    return (_is_praat_object(file) and praat_finds(file)) or _open_long_sound(file) is not None
+    return not isinstance(opened, DecodedAudio) and praat_finds(path)
 
 
 def _open_file(path: Path) -> Audio:

@@ -7,13 +7,13 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import asdict, dataclass, field, fields
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
 
+from praat_capt.batch.body import StoredBody, compact
 from praat_capt.errors import UsageError
-from praat_capt.files import file_hash, hash_of, key_of, write_atomically
+from praat_capt.files import file_hash, hash_of, key_of, replacing, write_atomically
 from praat_capt.ownership import PRIVATE, OutputFolder
 
 FORMAT = 1
@@ -52,15 +52,6 @@ class StoredState:
 
 
 @dataclass(frozen=True)
-class StoredBody:
-    """The large part of a state, which is read only when it is needed."""
-
-    baseline: dict[str, Any]
-    rows: dict[str, Sequence[Sequence[str]]]
-    speakers: list[dict[str, Any]]
-
-
-@dataclass(frozen=True)
 class ResultsFolder:
     path: Path
 
@@ -70,11 +61,10 @@ class ResultsFolder:
 
     def relative(self, path: Path) -> str:
         """A path that still holds when the folder moves together with the corpus."""
-        real = path.parent.resolve() / path.name
-        try:
-            return Path(os.path.relpath(real, self._real)).as_posix()
-        except ValueError:  # on another drive
-            return real.as_posix()
+        real = os.path.join(os.path.realpath(path.parent), path.name)  # noqa: PTH118 - far quicker
+        with contextlib.suppress(ValueError):  # it may be on another drive
+            real = os.path.relpath(real, self._real)
+        return real.replace(os.sep, "/")
 
     def locate(self, relative: str) -> Path:
         return Path(os.path.normpath(self._real / relative))
@@ -94,7 +84,7 @@ class ResultsFolder:
     def body(self, file: str) -> StoredBody | None:
         try:
             _, body = gzip.decompress(self._path(file).read_bytes()).split(b"\n")
-            return _record(StoredBody, json.loads(body))
+            return StoredBody.parse(body)
         except _DAMAGED:
             return None
 
@@ -117,9 +107,12 @@ class ResultsFolder:
     def commit(self, state: StoredState, body: StoredBody, textgrid: bytes | None = None) -> None:
         """Write a result and its state, such that a kill at any moment leaves them in step."""
         path = self._path(state.file)
-        lines = (json.dumps(part, separators=(",", ":")) for part in (_header(state), vars(body)))
-        packed = gzip.compress("\n".join(lines).encode(), compresslevel=3, mtime=0)
-        write_atomically(path.with_suffix(_PENDING), packed)
+        with (
+            replacing(path.with_suffix(_PENDING)) as file,
+            gzip.GzipFile("", "wb", compresslevel=1, fileobj=file, mtime=0) as packed,
+        ):
+            packed.write(compact({"format": FORMAT, **vars(state)}) + b"\n")
+            packed.writelines(body.pieces())
         if textgrid is not None:
             write_atomically(self.locate(state.textgrid), textgrid)
         path.with_suffix(_PENDING).replace(path)
@@ -184,7 +177,8 @@ class ResultsFolder:
                 header = json.loads(lines.readline())
             if header["format"] > FORMAT:
                 raise UsageError(f"{self.path} is from a later praat-capt. Upgrade praat-capt.")
-            return _record(StoredState, header)
+            header["columns"] = _layout(json.dumps(header["columns"]))
+            return StoredState(**{item.name: header[item.name] for item in fields(StoredState)})
         except _DAMAGED:
             return None
 
@@ -194,9 +188,7 @@ def _is_partial(path: Path) -> bool:
     return bool(re.fullmatch(r"\.[0-9a-f]+\.partial", path.name))
 
 
-def _header(state: StoredState) -> dict[str, Any]:
-    return {"format": FORMAT, **asdict(state)}
-
-
-def _record(kind: Any, values: dict[str, Any]) -> Any:
-    return kind(**{item.name: values[item.name] for item in fields(kind)})
+@functools.lru_cache(maxsize=64)
+def _layout(columns: str) -> dict[str, list[str]]:
+    """One for all the states that have these columns, which are most of a state."""
+    return json.loads(columns)

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from praat_capt.batch.folder import ResultsFolder, StoredBody, StoredState
+from praat_capt.batch.body import StoredBody
+from praat_capt.batch.folder import ResultsFolder, StoredState
 from praat_capt.batch.plan import Job, has_capt_tiers
 from praat_capt.batch.reading import with_transcript
 from praat_capt.corrections import first_release

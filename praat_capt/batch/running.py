@@ -30,7 +30,6 @@ _SHARES = {
 
 _PATIENCE_S = 120
 _SLOWEST_BYTES_PER_S = 20_000
-_LONGEST_S = 7200
 
 Progress = Callable[[int], AbstractContextManager[Callable[[float], object]]]
 """Takes the amount of work, and gives a function to call with each amount that is done."""
@@ -116,7 +115,7 @@ class PendingWork:
 
     def _call(self, step: str, about: Group, *arguments: Any) -> WorkerCall:
         size = self._size(about)
-        limit_s = min(_PATIENCE_S + size / _SLOWEST_BYTES_PER_S, _LONGEST_S)
+        limit_s = min(_PATIENCE_S + size / _SLOWEST_BYTES_PER_S, scheduling.LONGEST_CALL_S)
         return WorkerCall(
             f"{__package__}.steps.{step}",
             arguments,
@@ -234,8 +233,5 @@ def _executor(
         return scheduling.cluster(workers.scheduler)
     # A lone recording has no others to protect from a crash, and should start at once.
     is_alone = recordings == 1 and workers.timeout_s is None
-    return (
-        scheduling.this_process()
-        if is_alone
-        else scheduling.this_machine(workers.count or scheduling.cores())
-    )
+    place = scheduling.this_process if is_alone else scheduling.this_machine
+    return place(workers.count or scheduling.cores())

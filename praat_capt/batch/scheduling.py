@@ -1,6 +1,7 @@
 """Share calls among workers: in this process, on this machine or on a Dask cluster."""
 
 import contextlib
+import functools
 import logging
 import os
 import queue
@@ -9,11 +10,14 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
+from praat_capt import sharing
 from praat_capt.batch.workers import Failure, WorkerCall, local_workers, run_apart, run_here
 from praat_capt.errors import CaptError, UsageError, how_to_add
 
 Work = Generator[list[WorkerCall], list[Any], None]
 """Yields calls that may run side by side, and is sent their outcomes in the same order."""
+
+LONGEST_CALL_S = 7200
 
 _CLUSTER_CALLS = 2000
 """Enough for workers that join later, as a queueing system grants them."""
@@ -33,13 +37,34 @@ def cores() -> int:
 
 
 @contextlib.contextmanager
-def this_process() -> Iterator[Executor]:
+def this_process(workers: int) -> Iterator[Executor]:
+    """With more than one worker, they help with a long recording."""
+
     def submit(call: WorkerCall) -> Future:
         done: Future = Future()
         done.set_result(run_here(call))
         return done
 
-    yield Executor(submit, 1)
+    with _helping(workers) if workers > 1 else contextlib.nullcontext():
+        yield Executor(submit, 1)
+
+
+@contextlib.contextmanager
+def _helping(workers: int) -> Iterator[None]:
+    def submit(function: Callable[..., Any], calls: Iterable[Any]) -> Callable[[], list[Any]]:
+        call = WorkerCall(f"{sharing.__name__}.each", (function, calls), LONGEST_CALL_S)
+        return functools.partial(_value, executor.submit(call))
+
+    with this_machine(workers) as executor, sharing.helped_by(sharing.Helpers(submit, workers)):
+        yield
+
+
+def _value(future: Future) -> Any:
+    finished: queue.SimpleQueue[Future] = queue.SimpleQueue()
+    future.add_done_callback(finished.put)
+    if isinstance(outcome := _outcome(_next_finished(finished)), Failure):
+        raise CaptError(outcome.message)
+    return outcome
 
 
 @contextlib.contextmanager

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from praat_capt import pipeline
 from praat_capt.audio import Audio, praat_can_read, write_wav
-from praat_capt.batch.folder import StoredBody, StoredState
+from praat_capt.batch.body import StoredBody
+from praat_capt.batch.folder import StoredState
 from praat_capt.batch.plan import Job, digest_of
 from praat_capt.batch.reading import labelled_sound
 from praat_capt.batch.resuming import digest_or_none, earlier_result, start_of
@@ -123,7 +124,7 @@ def _write(job: Job, draft: Draft, pooled: Sequence[Take], pooled_with: str = ""
     )
     if run.in_place or same_file(job.files.grid, job.textgrid):
         state = replace(state, source_hash=state.textgrid_hash)
-    rows = {name: table.rows for name, table in made.items()}
+    rows = {name: table.rows() for name, table in made.items()}
     body = StoredBody(result.baseline.to_json(), rows, list(map(speaker_entry, result.speakers)))
     _replace_result(job, state, body, content)
     if state.decoded:
@@ -152,7 +153,7 @@ def _replace_result(job: Job, state: StoredState, body: StoredBody, content: byt
 
 def _decoded(job: Job, audio: Audio) -> str | None:
     """Where the WAV of a sound that Praat cannot read goes: never over a sound of the user's."""
-    if praat_can_read(job.files.sound):
+    if praat_can_read(job.files.sound, audio):
         return None
     folder = job.run.folder
     for wav in job.textgrid.with_suffix(".wav"), folder.path / f"{job.files.stem}.wav":

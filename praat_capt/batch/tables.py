@@ -17,7 +17,7 @@ from praat_capt.batch.plan import RunPlan, digest_of
 from praat_capt.errors import UsageError
 from praat_capt.files import file_hash, same_file, stamp, write_atomically
 from praat_capt.output.speakers import SPEAKER_COLUMNS, session_rows, speaker_row
-from praat_capt.output.tables import Table, cell, read_table, writing_table
+from praat_capt.output.tables import cell, read_table, writing_table
 from praat_capt.output.vowel_summary import SUMMARY_COLUMNS, VowelSummary
 from praat_capt.tasks import table
 
@@ -216,7 +216,7 @@ def _rows_of(folder: ResultsFolder, file: str, layout: Layout, spoken: _Spoken) 
     for entry in body.speakers:
         spoken.setdefault(entry["speaker"], []).append(json.dumps(entry))
     for name, rows in body.rows.items():
-        yield from ((name, row) for row in Table(layout[name], rows).dicts())
+        yield from ((name, dict(zip(layout[name], row, strict=True))) for row in rows)
 
 
 def _speaker_rows(spoken: _Spoken) -> _Rows:

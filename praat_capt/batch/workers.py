@@ -4,6 +4,7 @@ The same processes serve a local run, where threads wait on them, and a cluster,
 """
 
 import contextlib
+import gc
 import importlib
 import os
 import pickle
@@ -16,7 +17,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, BinaryIO
 
-from praat_capt import ONE_BLAS_THREAD
+from praat_capt import ONE_BLAS_THREAD, RARE_COLLECTIONS
 from praat_capt.errors import UsageError, explain
 
 _ATTEMPTS = 2
@@ -158,6 +159,7 @@ def _send(value: object, pipe: Any) -> None:
 def serve() -> None:
     """A worker's life. It ends with its parent, which alone answers Ctrl-C."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    gc.set_threshold(RARE_COLLECTIONS)
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # Praat may print, and on Windows a thread that waits on standard input blocks imports.
     nowhere = os.open(os.devnull, os.O_RDWR)

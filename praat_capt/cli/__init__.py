@@ -1,5 +1,6 @@
 """The command line. Each command is a module that is imported only when it runs."""
 
+import gc
 import glob
 import importlib
 import io
@@ -9,7 +10,7 @@ from typing import Any
 
 import click
 
-from praat_capt import ONE_BLAS_THREAD
+from praat_capt import ONE_BLAS_THREAD, RARE_COLLECTIONS
 from praat_capt.cli.messages import messages_option, tell_failure
 from praat_capt.errors import CaptError, UsageError, explain
 
@@ -68,6 +69,7 @@ def cli() -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     os.environ.update(ONE_BLAS_THREAD | os.environ)
+    gc.set_threshold(RARE_COLLECTIONS)
     # On Windows a redirected stream would otherwise refuse IPA and most file names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

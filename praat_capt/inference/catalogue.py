@@ -21,10 +21,16 @@ def model_path(task: str, name: str) -> Path:
     """The file of a shipped model's name, or of a user's path."""
     names = shipped_names(task)
     if name in names:
-        return SHIPPED / f"{task}-{name}.onnx"
+        return _shipped_path(task, name)
     if not Path(name).is_file():
         raise UsageError(
             f"{name}: there is no such {task} model. "
             f"Give the path of an .onnx file, or one of: {', '.join(names)}."
         )
     return Path(name)
+
+
+@functools.cache
+def _shipped_path(task: str, name: str) -> Path:
+    """Each recording asks a dozen times, and a Path is slow to make and to hash."""
+    return SHIPPED / f"{task}-{name}.onnx"

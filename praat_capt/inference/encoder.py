@@ -10,6 +10,7 @@ import numpy as np
 from praat_capt.disk_array import DiskArray
 from praat_capt.inference.frames import EMBEDDING_STEP_S, Frames, Rows
 from praat_capt.inference.models import load_model
+from praat_capt.sharing import shared
 
 Samples = Callable[[float, float], np.ndarray]
 _Read = Callable[[int, int], np.ndarray]
@@ -22,6 +23,7 @@ _CONTEXT = 10
 _QUIET = 10
 _BLOCK = 16  # few distinct lengths, so that pieces can share a batch
 _MOST_IN_MEMORY = 30_000
+_TOGETHER = 6
 
 # On a processor, a batch would share one 8-bit scale, and one piece would change another's result.
 _BATCH = {"cpu": 1, "cuda": 16}
@@ -29,32 +31,42 @@ _BATCH = {"cpu": 1, "cuda": 16}
 
 def encode(samples: Samples, start: float, end: float, device: str = "cpu") -> Frames:
     """`samples` gives any stretch of the recording at 16 kHz, with zeros past its ends."""
-    model = load_model("encoder", "capt", device)
     count = max(1, math.ceil(round((end - start) / EMBEDDING_STEP_S, 6)))
 
     def read(first: int, stop: int) -> np.ndarray:
         return samples(start + first * EMBEDDING_STEP_S, start + stop * EMBEDDING_STEP_S)
 
     arrays: list[Any] = []
-    for batch in _batches(read, count, _BATCH[device]):
-        outputs = model.run(samples=np.stack([sound for _, _, sound in batch]))
-        # Each output as (pieces, 20 ms rows, its values in those 20 ms).
-        outputs = [x.reshape(*outputs[-1].shape[:2], -1) for x in outputs]
-        arrays = arrays or _empty(count, [x.shape[-1] for x in outputs])
-        for number, (first, stop, _) in enumerate(batch):
+    calls = ((batch, device) for batch in _batches(read, count, _BATCH[device]))
+    for pieces in shared(_encoded, calls, end - start, together=_TOGETHER, are_large=True):
+        for first, stop, outputs in pieces:
+            arrays = arrays or [_empty(count, stop - first, output) for output in outputs]
             for array, output in zip(arrays, outputs, strict=True):
-                array[first:stop] = output[number, _CONTEXT : _CONTEXT + stop - first]
-    posteriors, boundaries, strict, *embeddings = arrays
-    posteriors, strict = (x.reshape(boundaries.size, -1) for x in (posteriors, strict))
-    return Frames(start, posteriors, boundaries.ravel(), strict, *embeddings)
+                rate = len(output) // (stop - first)
+                array[rate * first : rate * stop] = output
+    return Frames(start, *arrays)
 
 
-def _empty(count: int, widths: list[int]) -> list[Rows]:
-    """The embeddings are most of a long recording's frames, and each is read only once or twice."""
-    arrays: list[Rows] = [np.empty((count, width), np.float16) for width in widths]
-    if count > _MOST_IN_MEMORY:
-        arrays[-2:] = (DiskArray((width,), np.float16) for width in widths[-2:])
-    return arrays
+def _encoded(batch: list[_Piece], device: str) -> list[tuple[int, int, list[np.ndarray]]]:
+    """Each piece's rows, and its outputs without the context."""
+    model = load_model("encoder", "capt", device)
+    outputs = model.run(samples=np.stack([sound for _, _, sound in batch]))
+    rates = [output.shape[1] // outputs[-1].shape[1] for output in outputs]
+
+    def kept(number: int, rows: int) -> list[np.ndarray]:
+        return [
+            output[number, rate * _CONTEXT : rate * (_CONTEXT + rows)].astype(np.float16)
+            for output, rate in zip(outputs, rates, strict=True)
+        ]
+
+    return [(first, stop, kept(n, stop - first)) for n, (first, stop, _) in enumerate(batch)]
+
+
+def _empty(count: int, rows: int, output: np.ndarray) -> Rows:
+    """For `count` rows of 20 ms, of which `output` holds `rows`."""
+    if count > _MOST_IN_MEMORY and output.ndim > 1:
+        return DiskArray(output.shape[1:], np.float16)
+    return np.empty((count * len(output) // rows, *output.shape[1:]), np.float16)
 
 
 def _batches(read: _Read, count: int, size: int) -> Iterator[list[_Piece]]:

@@ -14,6 +14,7 @@ STRICT_CLASSES = (*CLASSES, *EXTRA_IPA)
 
 STEP_S = 0.01
 EMBEDDING_STEP_S = 0.02
+_BLOCK = 10_000
 
 Rows = np.ndarray | DiskArray
 
@@ -23,11 +24,11 @@ class Frames:
     """Row n covers the time from `start + n * step` to the next row's. Arrays are float16."""
 
     start: float
-    log_posteriors: np.ndarray
+    log_posteriors: Rows
     """(10 ms rows, CLASSES)"""
     boundary_logits: np.ndarray
     """(10 ms rows,): the log odds that a phone or a pause starts with this row."""
-    strict_log_posteriors: np.ndarray
+    strict_log_posteriors: Rows
     """(10 ms rows, STRICT_CLASSES), from a head that knows only natives' sounds, and no words."""
     vowel_embeddings: Rows
     """(20 ms rows, width), from the lower layers, which do not guess a vowel from its word."""
@@ -37,8 +38,10 @@ class Frames:
     @property
     def doubt(self) -> float:
         """Minus the log posterior of the likeliest class, in the mean over any rows of speech."""
-        spoken = self.log_posteriors[self.log_posteriors[:, 0] < np.log(0.5)]
-        return -float(spoken.max(axis=1).mean(dtype=float)) if len(spoken) else np.inf
+        rows = self.log_posteriors
+        blocks = (rows[first : first + _BLOCK] for first in range(0, len(rows), _BLOCK))
+        likeliest = np.concatenate([x[x[:, 0] < np.log(0.5)].max(axis=1) for x in blocks])
+        return -float(likeliest.mean(dtype=float)) if len(likeliest) else np.inf
 
     def rows(self, start: float, end: float, step_s: float = STEP_S) -> slice:
         """The rows nearest to a stretch of time: at least one."""

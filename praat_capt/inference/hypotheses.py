@@ -24,6 +24,8 @@ _OTHER_VOWEL = 0.3
 """A neighbouring vowel may itself be said wrongly, which is no evidence about this place."""
 _MOST_DOUBT = 6.0
 _BATCH = 128
+_NEARBY = 16 * _BATCH
+"""A batch is of neighbours, so that it reads only a part of a long recording's frames."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +95,8 @@ def _leniency() -> np.ndarray:
 def compare(frames: Frames, places: Sequence[Place]) -> np.ndarray:
     """(places, HYPOTHESES): the log score of the best path through each."""
     scores = np.empty((len(places), len(HYPOTHESES)), np.float32)
-    by_length = np.argsort([place.stop - place.first for place in places], kind="stable")
+    lengths = np.array([place.stop - place.first for place in places])
+    by_length = np.lexsort([lengths, np.arange(len(places)) // _NEARBY])
     for first in range(0, len(places), _BATCH):
         which = by_length[first : first + _BATCH]
         scores[which] = _compared(frames, [places[n] for n in which])

@@ -72,8 +72,9 @@ def _of_block(frames: Frames, expected: Sequence[Expected]) -> np.ndarray:
     )
     stops = np.maximum(stops, firsts + 1)
     rows = np.arange(firsts.min() - REACH, stops.max() + REACH)
-    heard = np.exp(frames.log_posteriors.take(rows, axis=0, mode="clip").astype(np.float32))
-    heard[(rows < 0) | (rows >= len(frames.log_posteriors))] = 0
+    heard = np.zeros((len(rows), len(CLASSES)), np.float32)
+    is_inside = (rows >= 0) & (rows < len(frames.log_posteriors))
+    heard[is_inside] = np.exp(frames.log_posteriors[rows[is_inside]].astype(np.float32))
     credit = np.array([_credit(item.phones) for item in expected])
     sums = np.pad((credit @ heard.T).cumsum(axis=1), ((0, 0), (1, 0)))
     lags = np.arange(-REACH, REACH + 1) - rows[0]

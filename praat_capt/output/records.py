@@ -1,8 +1,9 @@
 """Results as tables. A record's fields are its table's columns."""
 
 import functools
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, fields
+from operator import attrgetter
 from typing import Any
 
 from praat_capt.errors import Problem
@@ -25,9 +26,7 @@ def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[
         for name, record in task.records.items()
     }
     for name, kind in (kinds | {"errors": Mispronunciation}).items():
-        rows = [
-            [*_origin(take), *_cells(item, kind)] for take in takes for item in getattr(take, name)
-        ]
+        rows = functools.partial(_rows, takes, name, kind)
         made[name] = Table(["file", "speaker", *_columns(kind)], rows)
     for task in (task for task in TASKS.values() if task.phone_kind):
         made[task.table] = _with_conditions(made[task.table], takes, task.table)
@@ -37,35 +36,42 @@ def tables(takes: Sequence[SpeakerResult], language: str, **paths: str) -> dict[
     last = ["tiers_read", *used]
     made["recordings"] = Table(
         ["file", "speaker", *summary, "alignment", "language", "tier", "channel", *paths, *last],
-        [
+        lambda: [
             _recording_row(take, language, paths.values()) + [cell(extra[name]) for name in used]
             for take, extra in zip(takes, extras, strict=True)
         ],
     )
     made["problems"] = Table(
         ["file", *_columns(Problem), "speaker"],
-        [
+        lambda: [
             [cell(take.file), *_cells(problem, Problem), cell(take.speaker.name)]
             for take in takes
             for problem in take.problems
         ],
     )
-    return made | {"speakers": Table(["speaker", *summary], [])}
+    return made | {"speakers": Table(["speaker", *summary], list)}
+
+
+def _rows(takes: Sequence[SpeakerResult], name: str, kind: type) -> Iterator[list[str]]:
+    for take in takes:
+        origin = _origin(take)
+        yield from (origin + _cells(item, kind) for item in getattr(take, name))
 
 
 def _with_conditions(table: Table, takes: Sequence[SpeakerResult], name: str) -> Table:
     """A table of tokens with what users analyse them by: who speaks, and their other tiers."""
     tiers = (column for take in takes for column in take.other_tiers)
     columns = [*_SPEAKER_FACTS, *dict.fromkeys(tiers)]
-    conditions = (
-        {fact: getattr(take.speaker, fact) for fact in _SPEAKER_FACTS} | take.labels_of(token)
-        for take in takes
-        for token in getattr(take, name)
-    )
-    rows = [
-        [*row, *(cell(own.get(column)) for column in columns)]
-        for row, own in zip(table.rows, conditions, strict=True)
-    ]
+
+    def rows() -> Iterator[list[str]]:
+        conditions = (
+            {fact: getattr(take.speaker, fact) for fact in _SPEAKER_FACTS} | take.labels_of(token)
+            for take in takes
+            for token in getattr(take, name)
+        )
+        for row, own in zip(table.rows(), conditions, strict=True):
+            yield [*row, *map(cell, map(own.get, columns))]
+
     return Table([*table.columns, *columns], rows)
 
 
@@ -117,4 +123,4 @@ def _columns(kind: Any) -> tuple[str, ...]:
 
 
 def _cells(record: object, kind: type) -> list[str]:
-    return [cell(getattr(record, column)) for column in _columns(kind)]
+    return list(map(cell, attrgetter(*_columns(kind))(record)))

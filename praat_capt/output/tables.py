@@ -5,7 +5,7 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TextIO
@@ -14,27 +14,30 @@ from praat_capt.ownership import OutputFolder
 
 # A bare @ or @U is X-SAMPA, and does nothing in a spreadsheet.
 _FORMULA = re.compile(r"'*\s*(=|[+-](?!(\d+(\.\d*)?([eE][+-]?\d+)?)?$)|@.*[(|!=+])")
+_FORMULA_STARTS = frozenset("'=+-@ \t")
 _LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 @dataclass(frozen=True)
 class Table:
     columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
+    rows: Callable[[], Iterable[Sequence[str]]]
+    """Makes them as they are needed: as text, they take far more memory than their records."""
 
     def dicts(self) -> Iterator[dict[str, str]]:
-        return (dict(zip(self.columns, row, strict=True)) for row in self.rows)
+        return (dict(zip(self.columns, row, strict=True)) for row in self.rows())
 
 
 def cell(value: object) -> str:
     """A value as text on one line. Numbers lose no digits, and a missing one is empty."""
     if value is None:
         return ""
+    if isinstance(value, float):
+        return float.__repr__(value) if math.isfinite(value) else ""
     if isinstance(value, bool):
         return "TRUE" if value else "FALSE"
-    if isinstance(value, float):
-        return repr(float(value)) if math.isfinite(value) else ""
-    return _LINE_BREAK.sub(" ", str(value))
+    text = str(value)
+    return text if text.isprintable() else _LINE_BREAK.sub(" ", text)
 
 
 class RowWriter:
@@ -67,7 +70,7 @@ def read_table(folder: Path, name: str) -> Iterator[dict[str, str]]:
 
 
 def _inert(text: str) -> str:
-    return f"'{text}" if text[:1] in "'=+-@ \t" and _FORMULA.match(text) else text
+    return f"'{text}" if text[:1] in _FORMULA_STARTS and _FORMULA.match(text) else text
 
 
 def _plain(text: str) -> str:

@@ -26,6 +26,7 @@ from praat_capt.pipeline.result import Result
 from praat_capt.pipeline.shared_files import shared_files
 from praat_capt.pipeline.transcribing import transcribed
 from praat_capt.settings import Settings
+from praat_capt.sharing import shared
 from praat_capt.tasks.table import TASKS, VOWEL
 from praat_capt.textgrid import Grid
 
@@ -106,10 +107,18 @@ def _tasks(settings: Settings, tiers: Collection[str]) -> tuple[str, ...]:
 
 
 def _measured(take: Take, settings: Settings, tasks: Sequence[str]) -> Take:
-    results, problems = {}, list(take.problems)
+    begun = []
     for task in map(TASKS.__getitem__, tasks):
         transcription, left_out = marked(take.transcription, task, take.history(task.tier))
-        results[task.name] = task.steps.measure(take.recording, transcription, settings)
+        call = take.recording, transcription, settings
+        if task.is_apart:
+            measured = shared(task.steps.measure, [call], take.recording.duration)
+        else:
+            measured = iter([task.steps.measure(*call)])
+        begun.append((task, left_out, measured))
+    results, problems = {}, list(take.problems)
+    for task, left_out, measured in begun:
+        (results[task.name],) = measured
         problems += [*left_out, *(() if task.is_pooled else results[task.name].problems)]
     return replace(take, results=results, problems=tuple(problems))
 

@@ -9,10 +9,10 @@ import os
 import sys
 from pathlib import Path
 
-from praat_capt import ONE_BLAS_THREAD
+from praat_capt import ONE_BLAS_THREAD, RARE_COLLECTIONS
 
 if __name__ == "__main__":
-    gc.set_threshold(200_000)
+    gc.set_threshold(RARE_COLLECTIONS)
     os.environ.update(ONE_BLAS_THREAD | os.environ)
 
     from praat_capt.plugin.serving import serve

@@ -12,7 +12,7 @@ _LONGEST_S = 30
 
 def encoding_ahead(recording: Recording) -> Recording:
     """The same sound, with its frames under way if it is short. Use it in place of `recording`."""
-    return _Ahead(recording) if recording.end - recording.start <= _LONGEST_S else recording
+    return _Ahead(recording) if recording.duration <= _LONGEST_S else recording
 
 
 class _Ahead(Recording):

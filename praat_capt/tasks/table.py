@@ -28,6 +28,8 @@ class Task:
     is_pooled: bool = False
     """What `measure` gives is not yet the result: the package's `pool(measurements, settings,
     speaker)` makes the results of all one speaker's recordings together."""
+    is_apart: bool = False
+    """It needs neither frames nor pitch, so another process can measure it beside the others."""
 
     @property
     def tier(self) -> str:
@@ -49,7 +51,9 @@ class Task:
 VOWEL = Task(
     "vowel", "vowels", {"vowels": "Vowel", "tracks": "TrackPoint"}, "vowel", is_pooled=True
 )
-ASPIRATION = Task("aspiration", "aspiration", {"stops": "Stop"}, "stop", reach_s=0.05)
+ASPIRATION = Task(
+    "aspiration", "aspiration", {"stops": "Stop"}, "stop", reach_s=0.05, is_apart=True
+)
 PROFICIENCY = Task(
     "proficiency",
     "proficiency",

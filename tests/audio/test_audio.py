@@ -160,7 +160,7 @@ def test_m4a_is_decoded_in_time_and_saved_as_it_is_measured(tmp_path, speech):
     assert np.corrcoef(recording.samples(0, 5), speech.sound.values[0, :80000])[0, 1] > 0.95
     with (tmp_path / "a.wav").open("wb") as file:
         write_wav(recording.audio, file)
-    assert (praat_can_read(path), praat_can_read(tmp_path / "a.wav")) == (False, True)
+    assert [praat_can_read(p, open_audio(p)) for p in (path, tmp_path / "a.wav")] == [False, True]
     assert np.array_equal(Recording.open(tmp_path / "a.wav").samples(0, 5), recording.samples(0, 5))
 
 

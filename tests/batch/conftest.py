@@ -93,5 +93,7 @@ def with_workers(tmp_path, synthesise):
 @pytest.fixture
 def study(with_workers, monkeypatch):
     """Its runs start no processes, which would only cost time."""
-    monkeypatch.setattr(scheduling, "this_machine", lambda _: scheduling.this_process())
+    alone = scheduling.this_process
+    for place in "this_machine", "this_process":
+        monkeypatch.setattr(scheduling, place, lambda _: alone(1))
     return with_workers

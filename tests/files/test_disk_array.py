@@ -15,7 +15,7 @@ def test_rows_written_in_any_order_are_read_as_from_an_array():
     for first, stop in (20, 50), (0, 7), (7, 20):
         stored[first:stop] = whole[first:stop]
     assert len(stored) == 50
-    for key in slice(5, 30), np.array([[49, 0], [7, 7]]):
+    for key in np.s_[5:30, 40:90, 9:9, 9:3, ::7, (slice(None), 1), np.array([[49, 0], [7, 7]])]:
         assert np.array_equal(stored[key], whole[key].astype(np.float16))
 
 

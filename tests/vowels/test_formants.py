@@ -14,7 +14,7 @@ from praat_capt.settings import Settings
 from praat_capt.tasks import vowels
 from praat_capt.tasks.vowels import formant_choice
 from praat_capt.tasks.vowels.analysis import analyse_vowel
-from praat_capt.tasks.vowels.formant_guide import GRID_HZ, FormantOdds
+from praat_capt.tasks.vowels.formant_guide import GRID_HZ, FormantOdds, heard_f2
 from praat_capt.transcription import Phone, Transcription
 
 ONE_VOWEL = Transcription((Phone(0.05, 0.25, "a", "a", "vowel"),))
@@ -65,7 +65,7 @@ def test_neither_labels_nor_sex_move_a_formant(annotate, speech):
 
 
 def test_the_other_vowels_settle_only_close_calls(speech):
-    assessments = formant_choice.assess(speech.recording, speech.phones[:12], None)
+    assessments = formant_choice.assess(speech.recording, speech.phones[:12], None)()
     assessments["middle"], assessments["flanks"] = 1, 0
     assessments["middle"][:, 9] = 0.1
     assessments["middle"][:2, 5] = 0.09, 0.01
@@ -163,6 +163,6 @@ def test_what_is_heard_decides_between_a_merged_f2_and_f3(speech):
     times = np.array([vowels["IY"].middle, vowels["UW"].end - 0.01])
     torn = np.zeros((2, 4, len(GRID_HZ)))
     torn[:, 1, np.searchsorted(GRID_HZ, [900, 2400])] = [[0.99, 0.01], [0.01, 0.99]]
-    heard = FormantOdds(torn).hearing(speech.recording.frames, times).probabilities[:, 1]
+    heard = FormantOdds(torn).hearing(heard_f2(speech.recording.frames, times)).probabilities[:, 1]
     assert GRID_HZ[heard.argmax(axis=1)] == pytest.approx([2400, 900], rel=0.03)
     assert heard.sum(axis=1) == pytest.approx([1, 1])

@@ -72,5 +72,5 @@ def utterance_features(frames: Frames, phones: Sequence[Phone], scores: Scores) 
 def speech_share(frames: Frames, spans: Sequence[Interval]) -> float:
     """How much of some stretches is speech, and not silence, noise or music."""
     starts, ends = segments.edges(spans, frames.start)
-    silence = segments.at_points(frames.log_posteriors[:, 0], starts, ends, STEP_S)
+    silence = segments.at_points(frames.log_posteriors, starts, ends, STEP_S)[..., 0]
     return 1 - float(np.exp(silence).mean())

@@ -1,6 +1,6 @@
 """Choose each vowel's Burg setting by its sound and the speaker's other vowels, not its label."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +9,8 @@ from praat_capt.acoustics.formant_previews import preview, spectra_at
 from praat_capt.acoustics.formants import BurgSetting, times_in
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
-from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR, FormantOdds
+from praat_capt.sharing import portions, shared
+from praat_capt.tasks.vowels.formant_guide import GROSS_ERROR, FormantOdds, heard_f2
 
 CANDIDATES = tuple(
     BurgSetting(ceiling_hz, n_formants)
@@ -34,7 +35,7 @@ _FLANK_WEIGHT = 0.5
 _CLOSE_CALL = 0.05
 """The most that the speaker's other vowels can count: as much as a 5% error in F1."""
 _SHORTLIST = 4
-_BATCH = 32
+_BATCH, _BATCHES_TOGETHER = 32, 12
 _ALIKE = 0.05
 _MOST_RIVALS = 3
 
@@ -52,23 +53,16 @@ class BurgChoice:
 
 def assess(
     recording: Recording, vowels: Sequence[Interval], ceiling_hz: float | None
-) -> np.ndarray:
-    """A record per vowel, for `choose`: how each candidate fares, and what the band holds."""
+) -> Callable[[], np.ndarray]:
+    """Begin, and give the function that waits for a record per vowel, for `choose`.
+
+    A record says how each candidate fares, and what the band holds.
+    """
     settings = _settings(ceiling_hz)
-    each = (np.float32, (len(settings),))
-    fields: list[tuple] = [("middle", *each), ("flanks", *each), ("confidence", *each)]
-    fields += [("hz", np.float32, (len(settings), 3)), ("in_band", np.int8)]
-    assessments = np.zeros(len(vowels), fields)
-    ceilings = np.array([setting.ceiling_hz for setting in settings])
-    possible = ceilings <= max(recording.sampling_rate / 2, ceilings.min())
-    for first in range(0, len(vowels), _BATCH):
-        times = np.array([times_in(v, (50, 20, 80)) for v in vowels[first : first + _BATCH]])
-        spectra = spectra_at(recording.samples, times)
-        odds = FormantOdds.on(spectra).hearing(recording.frames, times)
-        _assess(
-            spectra, odds.probabilities, settings, possible, assessments[first : first + _BATCH]
-        )
-    return assessments
+    batches = (np.array([times_in(v, (50, 20, 80)) for v in x]) for x in portions(vowels, _BATCH))
+    calls = ((recording, times, heard_f2(recording.frames, times), settings) for times in batches)
+    assessed = shared(_assessed, calls, recording.duration, together=_BATCHES_TOGETHER)
+    return lambda: np.concatenate([_blank(0, settings), *assessed])
 
 
 def choose(assessments: np.ndarray, ceiling_hz: float | None) -> list[BurgChoice]:
@@ -93,7 +87,7 @@ def alternatives(
     recording: Recording, vowel: Interval, own: BurgSetting | None
 ) -> list[BurgSetting]:
     """The other settings, for a user to choose from: first a few that find other formants."""
-    (row,) = assess(recording, [vowel], None)
+    (row,) = assess(recording, [vowel], None)()
     ranking = [n for n in row["middle"].argsort(kind="stable") if np.isfinite(row["middle"][n])]
     logs = np.log(np.nan_to_num(row["hz"], nan=1))
     seen = [logs[n] for n in ranking if CANDIDATES[n] == own]
@@ -112,14 +106,21 @@ def _settings(ceiling_hz: float | None) -> tuple[BurgSetting, ...]:
     return CANDIDATES if ceiling_hz is None else (BurgSetting(ceiling_hz, USUAL_FORMANTS),)
 
 
-def _assess(
-    spectra: np.ndarray,
-    opinions: np.ndarray,
-    settings: tuple[BurgSetting, ...],
-    possible: np.ndarray,
-    into: np.ndarray,
-) -> None:
+def _blank(count: int, settings: tuple[BurgSetting, ...]) -> np.ndarray:
+    each = (np.float32, (len(settings),))
+    fields: list[tuple] = [("middle", *each), ("flanks", *each), ("confidence", *each)]
+    fields += [("hz", np.float32, (len(settings), 3)), ("in_band", np.int8)]
+    return np.zeros(count, fields)
+
+
+def _assessed(
+    recording: Recording, times: np.ndarray, f2: np.ndarray, settings: tuple[BurgSetting, ...]
+) -> np.ndarray:
     """Try every setting at the midpoint, and the best few at 20 and 80% as well."""
+    ceilings = np.array([setting.ceiling_hz for setting in settings])
+    possible = ceilings <= max(recording.sampling_rate / 2, ceilings.min())
+    spectra, into = spectra_at(recording.samples, times), _blank(len(times), settings)
+    opinions = FormantOdds.on(spectra).hearing(f2).probabilities
     middle, flanks = FormantOdds(opinions[:, 0]), FormantOdds(opinions[:, 1:])
     hz = preview(spectra[:, 0], settings, possible)
     into["middle"] = np.where(possible, middle.expected_error(hz) @ FORMANT_WEIGHTS, np.inf)
@@ -129,3 +130,4 @@ def _assess(
     shortlisted = possible & (into["middle"].argsort(kind="stable").argsort() < _SHORTLIST)
     errors = flanks.expected_error(preview(spectra[:, 1:], settings, shortlisted[:, None]))
     into["flanks"] = np.where(shortlisted, errors.sum(axis=1) @ FORMANT_WEIGHTS, np.inf)
+    return into

@@ -33,6 +33,12 @@ def heard_around(frames: Frames, times: np.ndarray) -> np.ndarray:
     return at_points(frames.vowel_embeddings, *spans, EMBEDDING_STEP_S).reshape(len(middles), -1)
 
 
+def heard_f2(frames: Frames, times: np.ndarray) -> np.ndarray:
+    """Where the encoder hears it at each time, in log Hz."""
+    (log_hz,) = load_model("backness", "capt").run(features=heard_around(frames, times))
+    return log_hz.reshape(times.shape)
+
+
 def grid_position(hz: np.ndarray) -> np.ndarray:
     return np.log1p(hz / _KNEE_HZ) / _GRID_STEP - 1
 
@@ -50,13 +56,12 @@ class FormantOdds:
         (logs,) = load_model("formant", "capt").run(spectra=rows)
         return cls(np.exp(logs[..., :-1]).reshape(*spectra.shape[:-1], FORMANTS, -1))
 
-    def hearing(self, frames: Frames, times: np.ndarray) -> "FormantOdds":
-        """With F2 drawn to where the encoder hears it.
+    def hearing(self, log_hz: np.ndarray) -> "FormantOdds":
+        """With F2 drawn to `heard_f2`.
 
         One spectrum cannot tell merged F1 and F2 from a front vowel's F1, nor a nasal pole from F2.
         """
-        (log_hz,) = load_model("backness", "capt").run(features=heard_around(frames, times))
-        apart = (np.log(GRID_HZ) - log_hz.reshape(*times.shape, 1)) / _HEARD_SD
+        apart = (np.log(GRID_HZ) - log_hz[..., None]) / _HEARD_SD
         probabilities = self.probabilities.copy()
         f2 = probabilities[..., 1, :] * (np.exp(-(apart**2) / 2) + _MISHEARD) + 1e-30
         probabilities[..., 1, :] = f2 * (self.in_band[..., 1] / f2.sum(axis=-1))[..., None]

@@ -10,9 +10,11 @@ import numpy as np
 from praat_capt.acoustics.pitch import CEILING_HZ, PitchTrack, track_pitch
 from praat_capt.errors import Problem
 from praat_capt.inference.hypotheses import doubt
+from praat_capt.intervals import Interval
 from praat_capt.languages.norms import Evidence
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.sharing import shared
 from praat_capt.speakers import Speaker
 from praat_capt.tasks.vowels import columns, formant_choice, hearing
 from praat_capt.tasks.vowels.analysis import FormantAnalysis, analyse_vowel
@@ -22,6 +24,7 @@ from praat_capt.transcription import Phone, Transcription
 
 _ABOVE_UPPER_QUARTILE = 2.5
 """A pitch ceiling with room for expressive speech, as a multiple of its upper quartile."""
+_ANALYSED_TOGETHER = 300
 
 _Item = TypeVar("_Item")
 _Plan = tuple[list[BurgChoice], float]
@@ -47,19 +50,19 @@ def measure(
     recording: Recording, transcription: Transcription, settings: Settings
 ) -> MeasuredVowels:
     tokens = [phone.as_marked() for phone in transcription.phones if phone.kind == "vowel"]
-    f0 = [_f0(recording.pitch, token.start, token.end) for token in tokens]
-    vowels = [_record(token, transcription, hz) for token, hz in zip(tokens, f0, strict=True)]
+    f0 = _f0(recording.pitch, tokens) if tokens else []
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
-    norms = zip(transcription.phones, settings.language.norms(transcription), strict=True)
-    for n, norm in enumerate(norm for phone, norm in norms if phone.kind == "vowel"):
-        if norm:
-            evidence = Evidence(norm, doubt(recording.frames, tokens[n]))
-            vowels[n] = replace(vowels[n], lexical_set=norm.lexical_set, evidence=evidence)
+    every = zip(transcription.phones, settings.language.norms(transcription), strict=True)
+    norms = (norm for phone, norm in every if phone.kind == "vowel")
+    vowels = []
+    for token, hz, norm in zip(tokens, f0, norms, strict=True):
+        evidence = Evidence(norm, doubt(recording.frames, token)) if norm else None
+        vowels.append(_record(token, transcription, hz, evidence))
     classifier = hearing.classifier(settings)
     if tokens and classifier and (features := hearing.FEATURE_SETS.get(classifier.features)):
         examples = features(recording, transcription, tokens, classifier.card_settings)
         vowels = classifier.hear(vowels, examples)
-    return MeasuredVowels(tuple(vowels), assessments, transcription.phone_set)
+    return MeasuredVowels(tuple(vowels), assessments(), transcription.phone_set)
 
 
 def choose(measurements: Sequence[MeasuredVowels], settings: Settings) -> list[_Plan | None]:
@@ -80,7 +83,8 @@ def analyse(
     choices, pitch_ceiling_hz = plan
     vowels = tuple(_in_range(recording, vowel, pitch_ceiling_hz) for vowel in measurement.vowels)
     pairs = zip(vowels, choices, strict=True)
-    analyses = (analyse_vowel(recording, *pair, settings.formant_tracks) for pair in pairs)
+    calls = ((recording, *pair, settings.formant_tracks) for pair in pairs)
+    analyses = shared(analyse_vowel, calls, recording.duration, together=_ANALYSED_TOGETHER)
     return replace(measurement, vowels=vowels, analyses=tuple(analyses))
 
 
@@ -106,13 +110,14 @@ def _in_range(recording: Recording, vowel: Vowel, ceiling_hz: float) -> Vowel:
     if (vowel.f0 or 0) <= ceiling_hz:
         return vowel
     track = track_pitch(recording.samples, vowel.start, vowel.end, ceiling_hz)
-    return replace(vowel, f0=_f0(track, vowel.start, vowel.end))
+    return replace(vowel, f0=_f0(track, [vowel.interval])[0])
 
 
-def _f0(track: PitchTrack, start: float, end: float) -> float | None:
+def _f0(track: PitchTrack, spans: Sequence[Interval]) -> list[float | None]:
     """At the middle, or as near to it as there is voice, as in a vowel that ends in creak."""
+    start, end = np.array([(span.start, span.end) for span in spans]).T[..., None]
     hz = track.at(start + (end - start) * np.array([0.5, 0.4, 0.6, 0.3, 0.7]))
-    return next(filter(None, columns.values(hz.round(1))), None)
+    return [next(filter(None, row), None) for row in columns.values(hz.round(1))]
 
 
 def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> list[list[_Item]]:
@@ -120,7 +125,9 @@ def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> 
     return [list(itertools.islice(rest, len(measured.vowels))) for measured in measurements]
 
 
-def _record(phone: Phone, transcription: Transcription, f0: float | None) -> Vowel:
+def _record(
+    phone: Phone, transcription: Transcription, f0: float | None, evidence: Evidence | None
+) -> Vowel:
     return Vowel(
         word=transcription.word_of(phone),
         start=phone.start,
@@ -134,6 +141,8 @@ def _record(phone: Phone, transcription: Transcription, f0: float | None) -> Vow
         overlap=phone.overlap,
         f0=f0,
         duration_ms=round(1000 * phone.duration, 3),
+        lexical_set=evidence.norm.lexical_set if evidence else "",
+        evidence=evidence,
         verdict=phone.verdict,
         tier_label=phone.mark.label if phone.mark else "",
     )
