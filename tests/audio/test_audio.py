@@ -136,7 +136,8 @@ def test_praats_own_file_keeps_a_start_time(tmp_path):
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
 def test_a_pickle_holds_only_the_path(tmp_path, form):
-    path = saved(noise(), tmp_path / unicodedata.normalize(form, "é 語.wav"))
+    path = saved(noise(), tmp_path / "a.wav")  # on Windows, Praat would compose the name
+    path = path.rename(tmp_path / unicodedata.normalize(form, "é 語.wav"))
     recording = Recording.open(path)
     before = recording.samples(0, 2)
     assert len(pickle.dumps(recording)) < 1000

@@ -12,10 +12,9 @@ ONLY = ("--only", "aspiration")
 
 def test_results_mirror_the_input_and_leave_it_alone(study):
     decomposed = unicodedata.normalize("NFD", "José")
-    study.add(f"女/{decomposed}.take 1")
-    (study.corpus / "女" / f"{decomposed}.take 1.TextGrid").rename(
-        study.corpus / "女/JOSÉ.TAKE 1.textgrid"
-    )
+    sound = study.add("女/a")  # on Windows, Praat would compose the name
+    sound.with_suffix(".TextGrid").rename(sound.with_name("JOSÉ.TAKE 1.textgrid"))
+    sound.rename(sound.with_name(f"{decomposed}.take 1.wav"))
     (study.corpus / "._junk.wav").write_bytes(b"\0\5\26\7")
     before = sorted(study.corpus.rglob("*"))
     study.run(*ONLY)

@@ -1,5 +1,6 @@
 """Whatever is renamed or moved, a recording counts once, and an edit is used or reported."""
 
+import os
 import shutil
 from dataclasses import replace
 
@@ -36,7 +37,10 @@ def edits(study):
 def test_a_recording_counts_once_however_it_is_reached(study, order, options):
     sound = study.add("s/a")
     study.add("a", OTHER)
-    (study.root / "link").symlink_to(sound.parent)
+    if "link" in order:
+        if os.name == "nt":
+            pytest.skip("a link takes special rights on Windows, and Wine makes none")
+        (study.root / "link").symlink_to(sound.parent)
     ways = {"folder": study.corpus, "file": sound, "link": study.root / "link"}
     first, *others = order.split()
     study.run(*ONLY, *options, inputs=[ways[first]])

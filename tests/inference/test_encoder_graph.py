@@ -31,7 +31,10 @@ def test_the_gpu_graph_in_batches_hears_what_the_8_bit_one_does(speech, monkeypa
 
     expected = encoder.encode(looped, 0, 25).log_posteriors.argmax(axis=1)
     graph = cuda.in_floating_point(model_path("encoder", "capt").read_bytes())
-    model = Model(load_model("encoder", "capt").card, onnxruntime.InferenceSession(graph))
+    shipped = load_model("encoder", "capt")
+    # Its options keep onnxruntime from warning of unused weights, which crashes it under Wine.
+    session = onnxruntime.InferenceSession(graph, shipped.session.get_session_options())
+    model = Model(shipped.card, session)
     monkeypatch.setattr(encoder, "load_model", lambda *_: model)
     found = encoder.encode(looped, 0, 25, "cuda").log_posteriors.argmax(axis=1)
     assert (found == expected).mean() > 0.97
