@@ -73,17 +73,21 @@ class Axis:
     is_log: bool = False
 
     def place(self, value: float) -> float:
+        return self.places([value])[0]
+
+    def places(self, values: Sequence[float]) -> list[float]:
         scale = math.log if self.is_log else float
-        share = (scale(value) - scale(self.low)) / (scale(self.high) - scale(self.low))
-        return self.start + share * (self.end - self.start)
+        low, high, length = scale(self.low), scale(self.high), self.end - self.start
+        return [self.start + (scale(value) - low) / (high - low) * length for value in values]
 
     def ticks(self, room: float) -> list[float]:
         """Round values whose places are at least `room` apart."""
         if self.is_log:
             round_hz = (1000, 500, 2000, 3000, 300, 1500, 200, 400, 800, 600, 2500, 1200)
-            kept: list[float] = []
-            for hz in (hz for hz in round_hz if self.low < hz < self.high):
-                kept += [hz] * all(abs(self.place(hz) - self.place(k)) >= room for k in kept)
+            kept: dict[float, float] = {}
+            for hz, at in zip(round_hz, self.places(round_hz), strict=True):
+                if self.low < hz < self.high and all(abs(at - k) >= room for k in kept.values()):
+                    kept[hz] = at
             return sorted(kept)
         least = (self.high - self.low) * room / abs(self.end - self.start)
         unit = 10 ** math.floor(math.log10(least))

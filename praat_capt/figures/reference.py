@@ -16,7 +16,7 @@ SHIPPED = Path(__file__).with_name("native_reference.json")
 MONOPHTHONGS = ("IY", "IH", "EH", "AE", "AA", "AO", "UH", "UW", "AH", "ER")
 """The English vowels that one point on a chart can stand for."""
 
-_OUTLINE_POINTS = 32
+_OUTLINE_ANGLES = np.linspace(0, 2 * np.pi, 33)[:, None]
 
 
 @dataclass(frozen=True)
@@ -93,9 +93,7 @@ def voice_scale(tokens: Iterable[TableRow], natives: Mapping[str, VowelSpread]) 
 
 def ellipse(first_sd: float, second_sd: float, correlation: float) -> np.ndarray:
     """(points, 2), round the origin."""
-    angles = np.linspace(0, 2 * np.pi, _OUTLINE_POINTS + 1)
-    second = second_sd * np.cos(angles - np.arccos(correlation))
-    return np.column_stack([first_sd * np.cos(angles), second])
+    return np.cos(_OUTLINE_ANGLES - (0, np.arccos(correlation))) * (first_sd, second_sd)
 
 
 def spread_of(hz: np.ndarray) -> VowelSpread:

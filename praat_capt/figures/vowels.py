@@ -152,9 +152,10 @@ def _clouds(
     for name, of_vowel in split(tokens, "vowel").items():
         for series, own in split(of_vowel, options.by).items():
             tracks = np.array(list(map(track, own)))
-            centre = (np.median if options.for_learners else np.mean)(tracks, axis=0)
+            average = np.median if options.for_learners else np.mean
+            centre = average(tracks, axis=0) if len(tracks) > 1 else tracks[0]
             outline = np.empty((0, 2))
-            is_spread = len(np.unique(tracks[:, 1], axis=0)) >= _FEWEST_FOR_ELLIPSE
+            is_spread = len(set(map(tuple, tracks[:, 1].tolist()))) >= _FEWEST_FOR_ELLIPSE
             if "ellipses" in options.show and is_spread:
                 outline = _ellipse(tracks[:, 1], centre[1], options.scale == "hz")
             clouds.append(_Cloud(name, series, own[0]["target"], tracks, centre, outline))
@@ -186,7 +187,12 @@ def _natives(
         }
         for who, own in split(tokens, "speaker").items()
     ]
-    return {name: np.mean([voice[name] for voice in voices], axis=0) for name in voices[0]}
+    return {name: np.add.reduce([own[name] for own in voices]) / len(voices) for name in voices[0]}
+
+
+def _middle(points: Sequence[Point]) -> Point:
+    across, down = zip(*points, strict=True)
+    return sum(across) / len(points), sum(down) / len(points)
 
 
 def _glides(cloud: _Cloud, options: VowelOptions) -> bool:
@@ -262,7 +268,7 @@ class _Panel:
             for cloud in clouds
         ]
         rings = {name: self._places(ring) for name, ring in natives.items()}
-        middles = {name: tuple(np.mean(ring[1:], axis=0).tolist()) for name, ring in rings.items()}
+        middles = {name: _middle(ring[1:]) for name, ring in rings.items()}
         figure.add(*(Shape("dashes", ring, GREY, 0.5) for ring in rings.values()))
         for cloud, style in styled:
             self._draw_spread(cloud, style, middles.get(cloud.target))
@@ -311,5 +317,5 @@ class _Panel:
         self.figure.label(text, places[0], self.box, INK if self.options.by else style.colour)
 
     def _places(self, values: np.ndarray) -> list[Point]:
-        pairs = values.reshape(-1, 2).tolist()
-        return [(self.across.place(f2), self.down.place(f1)) for f1, f2 in pairs]
+        f1, f2 = values.reshape(-1, 2).T.tolist()
+        return list(zip(self.across.places(f2), self.down.places(f1), strict=True))

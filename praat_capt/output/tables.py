@@ -65,8 +65,12 @@ def writing_table(folder: OutputFolder, name: str, columns: Sequence[str]) -> It
 def read_table(folder: Path, name: str) -> Iterator[dict[str, str]]:
     """The rows of one of a results folder's tables, with their text as it was."""
     with (folder / f"{name}.csv").open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        for row in csv.DictReader(file, restval=""):
-            yield {_plain(name): _plain(text) for name, text in row.items() if name is not None}
+        lines = csv.reader(file)
+        columns = list(map(_plain, next(lines, ())))
+        for cells in filter(None, lines):
+            cells += [""] * (len(columns) - len(cells))
+            texts = map(_plain, cells) if "'" in "".join(cells) else cells
+            yield dict(zip(columns, texts, strict=False))
 
 
 def _inert(text: str) -> str:

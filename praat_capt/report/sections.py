@@ -2,7 +2,7 @@
 
 import statistics
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 
 from praat_capt.errors import CaptError
@@ -136,7 +136,8 @@ class Section:
 
     def _rows(self, table: str) -> list[TableRow]:
         return [
-            asdict(token) | {"session": part.summary.session}
+            {column.name: getattr(token, column.name) for column in fields(token)}
+            | {"session": part.summary.session}
             for part in (self.speaker.sessions if self.has_sessions else [self.speaker])
             for token in getattr(part, table)
         ]
