@@ -1,5 +1,6 @@
 """Boundaries against hand marks: `python -m benchmarks.boundaries VTR VOXANGELES`."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -73,7 +74,9 @@ def _conditions(item: HandMarked, language: str, draw: np.random.Generator) -> I
 def _annotated(item: HandMarked, **options: Any) -> tuple[Transcription, list[tuple[str, float]]]:
     """What was measured from, and how far each vowel after a stop starts from the stop's onset."""
     try:
-        result = praat_capt.annotate(item.sound, only="aspiration", **options)
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", ".*no stop was found")
+            result = praat_capt.annotate(item.sound, only="aspiration", **options)
     except praat_capt.CaptError:
         return Transcription(()), []
     found = result.speakers[0].transcription

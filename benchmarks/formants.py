@@ -9,6 +9,7 @@ import numpy as np
 import parselmouth
 from parselmouth.praat import call
 
+from benchmarks.calibration import by_confidence
 from praat_capt.inference.catalogue import model_path
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
@@ -47,6 +48,12 @@ CONDITIONS: dict[str, Callable[[parselmouth.Sound], parselmouth.Sound]] = {
     "telephone": lambda sound: with_noise(telephone(sound), 35, pink=False),
     f"pink noise at {_SNR_DB} dB": lambda sound: with_noise(sound, _SNR_DB, pink=True),
 }
+_HARSH: tuple[Callable[[parselmouth.Sound], parselmouth.Sound], ...] = (
+    lambda sound: with_noise(sound, 5, pink=True),
+    lambda sound: with_noise(sound, 10, pink=False),
+    lambda sound: with_noise(telephone(sound), 15, pink=False),
+)
+"""Without these, too few tokens are in doubt to judge the confidence by."""
 
 
 def measured(tokens: Sequence[Token], pooled: bool) -> list[Vowel]:
@@ -64,16 +71,11 @@ def ours(found: Sequence[Vowel]) -> np.ndarray:
     return np.array([[[getattr(v, name) for name in row] for row in names] for v in found], float)
 
 
-def calibration(found: Sequence[Vowel], is_right: np.ndarray) -> str:
-    """The mean `formant_confidence` beside the share that is right, in all and by confidence."""
-    said = np.array([vowel.formant_confidence for vowel in found], float)
-    groups = {"all": said >= 0, "under .9": said < 0.9, "over": said >= 0.9}
-    parts = [
-        f"{name} {said[rows].mean():.1%} / {is_right[rows].mean():.1%} ({rows.sum()})"
-        for name, rows in groups.items()
-        if rows.any()
-    ]
-    return f"confidence / right: {', '.join(parts)}; {np.isnan(said).sum()} without"
+def print_calibration(speakers: np.ndarray, found: Sequence[Vowel], is_right: np.ndarray) -> None:
+    stated = np.array([vowel.formant_confidence for vowel in found], float)
+    for between, result in by_confidence(speakers, stated, is_right):
+        print(f"  Right at a formant_confidence of {between}: {result}")
+    print(f"  {np.isnan(stated).sum()} without a confidence")
 
 
 def praat(tokens: Sequence[Token], setting: Callable[[str], tuple[float, float]]) -> np.ndarray:
@@ -120,19 +122,23 @@ def main(prepared: Path, split: str, write_card: bool) -> None:
     truth, talkers = hand_corrected(items)[..., :3], np.array([item.speaker for item in items])
     constant = np.broadcast_to(np.nanmedian(truth, axis=0), truth.shape)
     print(f"{len(set(talkers))} talkers. The median: {score(constant[:, 1], truth[:, 1], talkers)}")
-    middles = []
+    middles, judged = [], []
     for condition, degrade in CONDITIONS.items():
         tokens = [(item, degrade(parselmouth.Sound(item.audio))) for item in items]
         alone = measured(tokens, pooled=False)
-        errors = np.abs(ours(alone)[:, 1, :2] / truth[:, 1, :2] - 1)
-        known = ~np.isnan(truth[:, 1, :2]).any(axis=1)
-        is_right = (errors <= GROSS_ERROR).all(axis=1)[known]
-        print(f"{condition}, {calibration(list(itertools.compress(alone, known)), is_right)}")
+        judged += alone
         for method, hz in methods(tokens, alone):
             middles.append(score(hz[:, 1], truth[:, 1], talkers))
             flanks = [array[:, ::2].reshape(-1, 3) for array in (hz, truth)]
             print(f"{method}, {condition}\n  at 50%: {middles[-1]}")
             print(f"  at 20 and 80%: {score(*flanks, talkers.repeat(2))}")
+    for degrade in _HARSH:
+        judged += measured([(i, degrade(parselmouth.Sound(i.audio))) for i in items], pooled=False)
+    rows = np.arange(len(judged)) % len(items)
+    known = ~np.isnan(truth[rows, 1, :2]).any(axis=1)
+    is_right = (np.abs(ours(judged) / truth[rows] - 1)[:, 1, :2] <= GROSS_ERROR).all(axis=1)
+    print("In all these sounds and three harsher ones:")
+    print_calibration(talkers[rows][known], [*itertools.compress(judged, known)], is_right[known])
     if write_card:
         add_figures(model_path("formant", "capt"), {f"Hillenbrand, {split} talkers": middles[0]})
 

@@ -6,7 +6,7 @@ import click
 import numpy as np
 import parselmouth
 
-from benchmarks.formants import calibration
+from benchmarks.formants import print_calibration
 from praat_capt.pipeline import Take, measure_takes
 from praat_capt.recording import Recording
 from praat_capt.research.evaluation.metrics import bootstrap
@@ -20,6 +20,8 @@ _TIMIT_VOWELS = "iy ih eh ey ae aa aw ay ah ao oy ow uh uw ux er ax ix axr"
 _CEILINGS_HZ = {"m": 5000, "f": 5500}
 _LONG_S = 0.05
 _OCTAVE_UP = 1.7
+_LATE_S = 0.015
+"""VTR's tracks are stamped this much too late, by plain Praat's F2 in its regions 1, 3 and 4."""
 
 
 def _take(grid: Path) -> Take:
@@ -42,24 +44,24 @@ def main(folders: tuple[Path, ...]) -> None:
         by_sex = sound.to_formant_burg(None, 5, _CEILINGS_HZ[take.speaker.name[0]])
         for vowel in take.results["vowel"].vowels:
             span = vowel.interval
-            truth = np.interp(span.middle, edited[:, 0], edited[:, 2])
+            truths = np.interp([span.middle, span.middle + _LATE_S], edited[:, 0], edited[:, 2])
             praat = by_sex.get_value_at_time(2, span.middle)
-            rows.append((truth, vowel.f2_50, praat, span.duration, vowel.f0))
+            rows.append((*truths, vowel.f2_50, praat, span.duration, vowel.f0))
             vowels.append(vowel)
             names.append(take.speaker.name)
-    (truth, ours, praat, seconds, f0), speakers = np.array(rows, float).T, np.array(names)
-    print(f"{len(set(names))} speakers. F2 off by over 20%, where a missing one counts as wrong:")
-    answers = {"praat-capt": ours, "Praat, ceiling by sex": praat, "Median": np.median(truth)}
-    wrong = {name: ~(np.abs(hz / truth - 1) <= GROSS_ERROR) for name, hz in answers.items()}
-    for name, is_wrong in wrong.items():
-        shares = (
-            f"{bootstrap(np.mean, speakers[kept], is_wrong[kept]):.1%} of {kept.sum()}"
-            for kept in (seconds > 0, seconds >= _LONG_S)
-        )
-        print(f"  {name}: {', and from 50 ms '.join(shares)}")
-    print(
-        f"{np.isnan(ours).sum()} missing. By F2 alone, {calibration(vowels, ~wrong['praat-capt'])}"
-    )
+    (stamped, moved, ours, praat, seconds, f0), speakers = np.array(rows, float).T, np.array(names)
+    print(f"{len(set(names))} speakers. A missing F2 counts as wrong: {np.isnan(ours).sum()} are.")
+    for when, truth in (("as stamped", stamped), (f"{_LATE_S * 1000:g} ms earlier", moved)):
+        print(f"F2 off by over 20%, with VTR's tracks {when}:")
+        answers = {"praat-capt": ours, "Praat, ceiling by sex": praat, "Median": np.median(truth)}
+        wrong = {name: ~(np.abs(hz / truth - 1) <= GROSS_ERROR) for name, hz in answers.items()}
+        for name, is_wrong in wrong.items():
+            shares = (
+                f"{bootstrap(np.mean, speakers[kept], is_wrong[kept]):.1%} of {kept.sum()}"
+                for kept in (seconds > 0, seconds >= _LONG_S)
+            )
+            print(f"  {name}: {', and from 50 ms '.join(shares)}")
+        print_calibration(speakers, vowels, ~wrong["praat-capt"])
     usual = {name: np.nanmedian(f0[speakers == name]) for name in set(names)}
     is_high = f0 > _OCTAVE_UP * np.array([usual[name] for name in names])
     print(f"f0 over {_OCTAVE_UP} times the speaker's median: {is_high.mean():.1%}")

@@ -8,6 +8,7 @@ import click
 import numpy as np
 import parselmouth
 
+from benchmarks.calibration import by_confidence
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference.catalogue import model_path
 from praat_capt.intervals import Interval
@@ -87,16 +88,11 @@ def _errors_ms(measured: Measured) -> np.ndarray:
     )
 
 
-def confidence_rows(measured: Measured) -> Iterator[Row]:
-    timed = [(t, m) for t, m in measured if m and m.vot_confidence and "deepvot" not in t.source]
-    stated, right = np.array([m.vot_confidence for _, m in timed]), abs(_errors_ms(timed)) <= 10
-    speakers = np.array([true.speaker for true, _ in timed])
-    for low, high in ((0, 0.7), (0.7, 0.9), (0.9, 1), (0, 1)):
-        if not (inside := (low < stated) & (stated <= high)).any():
-            continue
-        share = bootstrap(np.mean, speakers[inside], right[inside])
-        result = f"{share:.1%} ({inside.sum()} stops; stated {stated[inside].mean():.1%})"
-        yield "", f"VOT within 10 ms at a vot_confidence of {low} to {high}", result
+def confidence_rows(name: str, measured: Measured) -> Iterator[Row]:
+    stated = np.array([m and m.vot_confidence for _, m in measured], float)
+    speakers = np.array([true.speaker for true, _ in measured])
+    for between, result in by_confidence(speakers, stated, abs(_errors_ms(measured)) <= 10):
+        yield "", f"Within 10 ms at a vot_confidence of {between}: {name}", result
 
 
 def prevoicing_rows(measured: Measured) -> Iterator[Row]:
@@ -209,7 +205,7 @@ def main(
     natives = read_manifest(prepared, "librispeech", "validation" if development else "test")
     rows = [
         *vot_rows(measured),
-        *confidence_rows(measured),
+        *confidence_rows("Parrish", [pair for pair in measured if pair[0].source == "parrish_l3"]),
         *prevoicing_rows(measured),
         *learner_rows(measured),
         *native_rows([item for item in natives if item.aligned], settings),

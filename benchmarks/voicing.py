@@ -46,7 +46,7 @@ def sentence_rows(folder: Path, half: int) -> Iterator[Row]:
                 true = MarkedStop("vtr", item.sound, item.speaker, "en", "", burst, phone.end, None)
                 measured.append((true, stops.get(phone.start)))
     yield from accuracy_rows("VTR", measured)
-    yield from confidence_rows(measured)
+    yield from confidence_rows("VTR", measured)
 
 
 def sign_rows(folder: Path, half: int) -> Iterator[Row]:

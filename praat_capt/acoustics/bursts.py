@@ -1,6 +1,7 @@
 """A stop's burst and voicing onset, and measures on either side. Times are frames: milliseconds."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import parselmouth
@@ -75,10 +76,10 @@ def first_cycle(frames: BurstFrames, burst: int, pulse: int) -> float:
     swings, starts = np.abs(voice[first : at + 6]), []
     breath = np.abs(voice[2 * max(burst + _RINGING_MS, pulse - 50) : max(at - 24, 0)])
     floor = _OVER_BREATH * np.sort(breath)[len(breath) // 2] if len(breath) > 10 else 0
-    for level in np.abs(vowel[:60]).max() * _CYCLE_LEVELS:
-        (over,) = (swings > max(level, floor)).nonzero()
-        (rests,) = (over[1:] - over[:-1] > _LONGEST_REST * period).nonzero()
-        starts.append(first + over[rests[-1] + 1 if len(rests) else 0] if len(over) else at)
+    for level in np.maximum(np.abs(vowel[:60]).max() * _CYCLE_LEVELS, floor):
+        over = (swings > level).nonzero()[0].tolist()
+        after_rests = [b for a, b in pairwise(over) if b - a > _LONGEST_REST * period]
+        starts.append(first + (over[:1] + after_rests)[-1] if over else at)
     return min(sum(starts) / len(starts) / 2, pulse)
 
 

@@ -130,12 +130,12 @@ def network_labelled(stops: Iterable[CorpusStop], model: Model) -> Iterator[Stop
 
 def _agreed_vowel(frames: BurstFrames, found: Landmarks) -> int | None:
     """The detector's onset is used where both agree: a network's own drifts earlier each round."""
-    if found.burst is None or found.pulse is None or found.precise < 0.4:
+    if found.burst is None or found.pulse is None or found.precise < 0.37:
         return None
     detected = voicing_onset(frames, found.burst)
     if detected is not None and -5 <= detected - found.pulse <= 12:
         return detected
-    return found.pulse + 1 if found.precise > 0.9 else None
+    return found.pulse + 1 if found.precise > 0.72 else None
 
 
 def _is_flap(stop: CorpusStop) -> bool:

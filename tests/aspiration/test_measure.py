@@ -303,3 +303,21 @@ def test_mains_hum_does_not_voice_a_closure(klatt_stop):
     sound.values[0] += 0.05 * np.sin(2 * np.pi * 50 * sound.xs())
     stop = stop_of(sound, 0.3, 0.415, language="fr")
     assert stop.heard == "unaspirated" and stop.closure_voicing < 0.3
+
+
+def with_earlier_transient(sound, before_ms, level):
+    samples, start = sound.values[0].copy(), 6400 - 16 * before_ms
+    samples[start : start + 48] += level * samples[6400:6448] * np.hanning(96)[48:]
+    return parselmouth.Sound(samples, 16000)
+
+
+@pytest.mark.parametrize(("before_ms", "level"), [(12, 0.04), (18, 0.07), (18, 1), (24, 0.35)])
+def test_of_two_transients_the_first_is_the_burst(klatt_stop, before_ms, level):
+    stop = stop_of(with_earlier_transient(klatt_stop(30), before_ms, level), 0.31, 0.43, "K")
+    assert stop.burst == pytest.approx(BURST - before_ms / 1000, abs=0.003)
+    assert stop.vot_confidence < stop_of(klatt_stop(30), 0.31, 0.43, "K").vot_confidence
+
+
+def test_a_click_early_in_the_closure_is_no_burst(klatt_stop):
+    stop = stop_of(with_earlier_transient(klatt_stop(30), 45, 0.3), 0.31, 0.43, "K")
+    assert stop.burst == pytest.approx(BURST, abs=0.003)

@@ -36,8 +36,7 @@ class Habit:
 
     def offset(self, cues: np.ndarray) -> int:
         scores = with_distance(cues, self.shift) @ self.weights
-        odds = np.exp(scores - scores.max())
-        return int(OFFSETS[likeliest(odds / odds.sum(), blur=6, power=1)[0]])
+        return int(OFFSETS[likeliest(np.exp(scores - scores.max()), blur=6)])
 
 
 Convention = Mapping[str, Habit]

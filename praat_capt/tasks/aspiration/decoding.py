@@ -37,10 +37,12 @@ _JUST_BEFORE = np.repeat([0, 1 / 15], [8, 15]).astype(np.float32)
 _HISS_DB = 15
 _FAINTEST_HISS_DB = -50
 _HISS_DB_A_COST = 2
-_AGREEMENT, _DOUBT = 0.975, 1.69
+_DOUBT = 0.66
 """The likeliest for people's marks on stops that the network did not learn from."""
+_TRANSIENTS_APART = 30
+_BEGUN = 1 / 3
 _BLUR = 20
-_NEAR = 8
+_NEAR = 10
 
 
 @dataclass(frozen=True)
@@ -65,20 +67,26 @@ class Landmarks:
     lead: int | None = None
     """When prevoicing starts."""
     prevoiced: float = 0.0
-    near_burst: float = 0.0
-    near_voicing: float = 0.0
-    """The probabilities that the two ends of the VOT are near their estimates."""
+    near: float = 0.0
+    """The probability that the VOT is near its estimate, if its sign is right."""
 
     @property
     def precise(self) -> float:
-        """The probability that the sign and both ends are right."""
+        """The probability that the sign is right and the VOT near."""
         sign = 1 - self.prevoiced if self.lead is None else self.prevoiced
-        return sign * self.near_burst * self.near_voicing
+        return sign * self.near
 
     @property
     def confidence(self) -> float:
         """The probability that the VOT is within 10 ms of a phonetician's."""
-        return _AGREEMENT * (self.released * self.precise) ** _DOUBT
+        return (self.released * self.precise) ** _DOUBT
+
+
+@dataclass(frozen=True)
+class _Estimate:
+    step: int
+    weights: np.ndarray
+    """The square root of each step's odds, since the network is surer than it should be."""
 
 
 def find_landmarks(model: Model, frames: BurstFrames, search: BurstSearch) -> Landmarks:
@@ -91,26 +99,28 @@ def network_scores(model: Model, frames: BurstFrames) -> np.ndarray:
 
 def decoded_landmarks(scores: np.ndarray, frames: BurstFrames, search: BurstSearch) -> Landmarks:
     bursts, onsets, prevoiced, leads = scores.astype(np.float64)
-    times = np.arange(search.earliest, search.latest - _CLEARANCE)
-    odds = np.exp(bursts[times] - _distance_cost(times, search) - _hiss_cost(frames, search)[times])
+    span = slice(search.earliest, max(search.latest - _CLEARANCE, 0))
+    times = np.arange(span.start, span.stop)
+    costs = _distance_cost(times, search) + _hiss_cost(frames, search)[span]
     # Each frame's onset score is the odds that the voice starts there, if it has not yet.
-    hazard = np.cumsum(np.logaddexp(0, onsets))
+    hazard = np.log1p(np.exp(onsets)).cumsum()
     # A burst whose vowel starts before the phone does is another sound's.
+    so_far = hazard[1:][span]
     for slack, most in _TOO_EARLY:
-        waited = hazard[max(round(search.start) - slack, 0)] - hazard[times + 1]
-        odds *= np.exp(-waited.clip(0, most))
-    odds *= _RELEASE_ODDS
+        waited = hazard[max(round(search.start) - slack, 0)] - so_far
+        costs += np.minimum(np.maximum(waited, 0), most)
+    odds = np.exp(bursts[span] - costs) * _RELEASE_ODDS
     released = float(odds.sum() / (1 + odds.sum()))
     if released < 0.5:
         return Landmarks(released)
-    step, near_burst = likeliest(odds / odds.sum())
-    burst = int(times[step])
+    release = _first_transient(odds)
+    burst = int(times[release.step])
 
     waiting = np.exp(hazard[burst + 1] - hazard[burst + 2 : search.latest + 1])
-    step, near_vowel = likeliest(np.concatenate([[1], waiting[:-1]]) - waiting)
-    pulse = burst + 2 + step if waiting[-1] < 0.5 else None
+    onset = _likeliest_of(np.concatenate([[1], waiting[:-1]]) - waiting)
+    pulse = burst + 2 + onset.step if waiting[-1] < 0.5 else None
     vowel = pulse and round(first_cycle(frames, burst, pulse))
-    found = Landmarks(released, burst, vowel, pulse, None, 0, near_burst, near_vowel)
+    found = Landmarks(released, burst, vowel, pulse, None, 0, _near(release, onset))
 
     longest = max(_LONGEST_LEAD, burst - round(search.start) + _SLACK)
     times = np.arange(max(search.earliest, burst - longest), burst - _SHORTEST_LEAD)
@@ -122,8 +132,8 @@ def decoded_landmarks(scores: np.ndarray, frames: BurstFrames, search: BurstSear
     sign = float(1 / (1 + np.exp(-prevoiced[burst]) / (_LEAD_ODDS * starts.sum())))
     if sign < 0.5:
         return replace(found, prevoiced=sign)
-    step, near_lead = likeliest(starts / starts.sum())
-    return replace(found, lead=int(times[step]), prevoiced=sign, near_voicing=near_lead)
+    onset = _likeliest_of(starts)
+    return replace(found, lead=int(times[onset.step]), prevoiced=sign, near=_near(release, onset))
 
 
 def _distance_cost(times: np.ndarray, search: BurstSearch) -> np.ndarray:
@@ -137,16 +147,36 @@ def _hiss_cost(frames: BurstFrames, search: BurstSearch) -> np.ndarray:
     closure = before[
         max(round(search.start) - _SLACK, len(_JUST_BEFORE)) : round(search.end) + _SLACK
     ].min()
-    return (before - max(closure + _HISS_DB, _FAINTEST_HISS_DB)).clip(0) / _HISS_DB_A_COST
+    return np.maximum(before - max(closure + _HISS_DB, _FAINTEST_HISS_DB), 0) / _HISS_DB_A_COST
 
 
-def likeliest(
-    probabilities: np.ndarray, blur: int = _BLUR, power: float = 0.5
-) -> tuple[int, float]:
-    """The middle of the likeliest stretch, which is steadier than the peak, and its probability."""
-    tempered = probabilities**power  # the network is surer than it should be
-    best = int(np.convolve(tempered, _window(blur))[blur:-blur].argmax())
-    return best, float(probabilities[max(best - _NEAR, 0) : best + _NEAR + 1].sum())
+def _first_transient(odds: np.ndarray) -> _Estimate:
+    """When the release may well have begun.
+
+    A velar often bursts twice, and the network's belief is then split. The first is the release.
+    """
+    best = _likeliest_of(odds)
+    first = max(best.step - _TRANSIENTS_APART, 0)
+    begun = best.weights[first : best.step + _BLUR].cumsum()
+    return _Estimate(first + int(begun.searchsorted(_BEGUN * begun[-1])), best.weights)
+
+
+def _likeliest_of(odds: np.ndarray) -> _Estimate:
+    weights = np.sqrt(odds)
+    return _Estimate(likeliest(weights, _BLUR), weights)
+
+
+def likeliest(weights: np.ndarray, blur: int) -> int:
+    """The middle of the likeliest stretch, which is steadier than the peak."""
+    return int(np.correlate(weights, _window(blur), "full")[blur:-blur].argmax())
+
+
+def _near(burst: _Estimate, voicing: _Estimate) -> float:
+    """The probability that the time between two landmarks is near that between their estimates."""
+    sums = np.concatenate([[0], voicing.weights.cumsum()])
+    paired = np.arange(len(burst.weights)) + (voicing.step - burst.step)
+    near = sums.take(paired + (_NEAR + 1), mode="clip") - sums.take(paired - _NEAR, mode="clip")
+    return float(near @ burst.weights / (sums[-1] * burst.weights.sum()))
 
 
 @functools.cache

@@ -16,7 +16,7 @@ _SAME_LEAD_MS = 6
 _ABRUPT_MS = 25
 _SHORTEST_BAR_MS = 25
 _SURE = 0.9
-_NEAR = 0.8
+_NEAR = 0.6
 """For what the network missed: the probabilities that it is there, and near the estimate."""
 
 
@@ -33,7 +33,7 @@ def with_bar(
     found = replace(found, prevoiced=max(found.prevoiced, _SURE))
     if found.lead is not None and found.lead < start + _SAME_LEAD_MS:
         return found
-    return replace(found, lead=start, near_voicing=_NEAR)
+    return replace(found, lead=start, near=_NEAR)
 
 
 def with_later_release(found: Landmarks, frames: BurstFrames, search: BurstSearch) -> Landmarks:
@@ -45,7 +45,7 @@ def with_later_release(found: Landmarks, frames: BurstFrames, search: BurstSearc
     at = soft_release(frames, bar, search.latest)
     if at is None or (voiced_share(frames, found.pulse, at) or 0) <= _MOSTLY_VOICED:
         return found
-    return Landmarks(_SURE, at, at, at, found.vowel, _SURE, _NEAR, _NEAR)
+    return Landmarks(_SURE, at, at, at, found.vowel, _SURE, _NEAR)
 
 
 def with_voiced_closure(
@@ -60,11 +60,11 @@ def with_voiced_closure(
     is_aspirated = found.vowel is not None and found.vowel - found.burst > _SHORT_LAG_MS
     if share <= (_FULLY_VOICED if is_aspirated else _MOSTLY_VOICED):
         return found
-    return replace(found, lead=closed, prevoiced=share, near_voicing=_NEAR)
+    return replace(found, lead=closed, prevoiced=share, near=_NEAR)
 
 
 def softly_released(frames: BurstFrames, search: BurstSearch) -> Landmarks:
     """A voiced closure may open with no burst, and its voicing is a lead all the same."""
     first, last = max(round(search.start), search.earliest), min(round(search.end), search.latest)
     at = soft_release(frames, slice(first, last), search.latest)
-    return Landmarks(_SURE, at, at, at, near_burst=_NEAR)
+    return Landmarks(_SURE, at, at, at, near=_NEAR)

@@ -18,7 +18,7 @@ from praat_capt.tasks.vowels import Vowel
 from praat_capt.transcription import Transcription
 
 _LIKELY = 0.6
-_SURE_VOT = 0.5
+_SURE_VOT = 0.65
 _UNCLEAR_WORD = 3.5
 _BEST_WRONG_WORD = 7.0
 _BEST_WRONG_PHONE = 1.2

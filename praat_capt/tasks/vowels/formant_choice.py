@@ -34,6 +34,8 @@ FORMANT_WEIGHTS = np.array([1, 1.7, 0.7, 0.2])
 _FLANK_WEIGHT = 0.5
 _CLOSE_CALL = 0.05
 """The most that the speaker's other vowels can count: as much as a 5% error in F1."""
+_BOLDNESS = 1.36
+"""The power of the guide's odds that is likeliest for Hillenbrand's training talkers."""
 _SHORTLIST = 4
 _BATCH, _BATCHES_TOGETHER = 32, 12
 _ALIKE = 0.05
@@ -125,7 +127,8 @@ def _assessed(
     hz = preview(spectra[:, 0], settings, possible)
     into["middle"] = np.where(possible, middle.expected_error(hz) @ FORMANT_WEIGHTS, np.inf)
     into["hz"] = hz[..., :3]
-    into["confidence"] = middle.chance_within(hz, GROSS_ERROR)[..., :2].prod(axis=-1)
+    chance = middle.chance_within(hz, GROSS_ERROR)[..., :2].prod(axis=-1).clip(0, 1)
+    into["confidence"] = chance**_BOLDNESS / (chance**_BOLDNESS + (1 - chance) ** _BOLDNESS)
     into["in_band"] = np.count_nonzero(FormantOdds(opinions).in_band.mean(axis=1) > 0.5, axis=-1)
     shortlisted = possible & (into["middle"].argsort(kind="stable").argsort() < _SHORTLIST)
     errors = flanks.expected_error(preview(spectra[:, 1:], settings, shortlisted[:, None]))
