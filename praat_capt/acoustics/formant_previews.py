@@ -11,7 +11,13 @@ from collections.abc import Callable
 import numpy as np
 
 from praat_capt.acoustics import SAMPLING_RATE
-from praat_capt.acoustics.formants import FORMANTS, PRE_EMPHASIS_HZ, WINDOW_S, BurgSetting
+from praat_capt.acoustics.formants import (
+    FORMANTS,
+    PRE_EMPHASIS_HZ,
+    WINDOW_S,
+    BurgSetting,
+    large_offset,
+)
 
 FRAME_SAMPLES = round(2 * WINDOW_S * SAMPLING_RATE) + 1
 """One more than the window, for the pre-emphasis."""
@@ -34,7 +40,8 @@ def spectra_at(samples: Callable[[float, float], np.ndarray], times: np.ndarray)
     """The power spectra centred on some times. `samples` gives any stretch of sound at 16 kHz."""
     starts = times.ravel() - WINDOW_S - 1 / SAMPLING_RATE
     frames = [samples(start, start + FRAME_SAMPLES / SAMPLING_RATE) for start in starts.tolist()]
-    return power_spectra(np.reshape(frames, (*times.shape, FRAME_SAMPLES)))
+    stacked = np.reshape(frames, (*times.shape, FRAME_SAMPLES))
+    return power_spectra(stacked - large_offset(stacked)[..., None])
 
 
 def preview(

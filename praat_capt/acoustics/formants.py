@@ -67,10 +67,19 @@ def times_in(vowel: Interval, percents: tuple[int, ...] = PERCENTS) -> np.ndarra
     return vowel.start + vowel.duration * np.array(percents) / 100
 
 
+def large_offset(samples: np.ndarray) -> np.ndarray:
+    """The last axis's mean where it exceeds the SD, or else 0. Burg would spend F1 on it."""
+    count = samples.shape[-1]
+    mean = samples.sum(axis=-1) / count
+    return mean * (2 * count * mean**2 > np.einsum("...i,...i", samples, samples))
+
+
 def burg(
     excerpt: parselmouth.Sound, setting: BurgSetting, time_step: float, times: np.ndarray
 ) -> Track:
     """Analyse an excerpt, and read it as "Get value at time" does, with linear interpolation."""
+    if offset := float(large_offset(excerpt.values[0])):
+        excerpt = excerpt - offset
     formant = downsampled(excerpt, 2 * setting.ceiling_hz).to_formant_burg(
         time_step, setting.n_formants, setting.ceiling_hz, WINDOW_S, PRE_EMPHASIS_HZ
     )

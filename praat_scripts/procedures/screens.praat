@@ -100,6 +100,11 @@ procedure drawSpectrogram: .table, .row, .from, .to
     if object [.table, .row, "ceiling"]
         selectObject: clip
         .part = Extract part: object [.table, .row, "excerpt_start"], object [.table, .row, "excerpt_end"], "rectangular", 1, "yes"
+        .mean = Get mean: 0, 0, 0
+        .sd = Get standard deviation: 0, 0, 0
+        if abs (.mean) > .sd
+            Subtract mean
+        endif
         .formant = noprogress To Formant (burg): object [.table, .row, "time_step"], object [.table, .row, "formants"],
         ... object [.table, .row, "ceiling"], 0.025, 50
         .values$ = ""

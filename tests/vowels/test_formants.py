@@ -50,6 +50,15 @@ def test_known_formants_from_one_token(annotate, klatt, voice, quality):
     assert vowel.formant_confidence > 0.5
 
 
+@pytest.mark.parametrize("quality", ["i", "o"])
+def test_a_large_dc_offset_does_not_take_f1(annotate, klatt, quality):
+    sound = klatt(QUALITIES[quality])
+    plain, shifted = (
+        annotate(own, ONE_VOWEL).vowels[0] for own in (sound, sound + 10 * sound.values.std())
+    )
+    assert midpoint(shifted) == pytest.approx(midpoint(plain), rel=0.01)
+
+
 def test_a_formant_above_the_telephone_band_is_empty(annotate, klatt):
     (vowel,) = annotate(klatt(QUALITIES["æ"], 235, 1.35, rate=8000), ONE_VOWEL).vowels
     assert midpoint(vowel) == pytest.approx(np.multiply(QUALITIES["æ"], 1.35), rel=0.08)
@@ -88,16 +97,17 @@ def test_a_runner_up_replaces_an_analysis_that_belies_its_preview(klatt):
 
 
 @pytest.mark.skipif(not shutil.which("praat"), reason="needs Praat")
-@pytest.mark.parametrize("rate", [8000, 16_000, 44_100])
-def test_real_praat_gives_the_same_values(annotate, speech, tmp_path, rate):
+@pytest.mark.parametrize(("rate", "offset"), [(8000, 0), (16_000, 0), (44_100, 0), (16_000, 1)])
+def test_real_praat_gives_the_same_values(annotate, speech, tmp_path, rate, offset):
     path = tmp_path / "speech.wav"
-    speech.sound.resample(rate).save(str(path), "WAV")
+    ((speech.sound.resample(rate) + offset) / (1 + 2 * offset)).save(str(path), "WAV")
     result = annotate(path, speech.transcription)
     lines = ['sound = Read from file: "speech.wav"']
     for v in result.vowels:
         lines += [
             "selectObject: sound",
             f'Extract part: {v.excerpt_start}, {v.excerpt_end}, "rectangular", 1, "yes"',
+            "Subtract mean" if offset else "",
             f"To Formant (burg): {v.time_step}, {v.n_formants}, {v.ceiling_hz}, 0.025, 50",
         ]
         for number, percent in POINTS:
