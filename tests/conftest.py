@@ -3,6 +3,10 @@
 import functools
 import itertools
 import os
+import re
+import shutil
+import subprocess
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,6 +95,15 @@ def synthesise():
 @pytest.fixture(scope="session")
 def speech():
     return _synthesise(SENTENCES)
+
+
+@pytest.fixture(scope="session")
+def praat_version():
+    """The major version of the real Praat."""
+    if not shutil.which("praat") or sys.platform != "linux":
+        pytest.skip("needs Praat on Linux")
+    version = subprocess.run(["praat", "--version"], capture_output=True, text=True).stdout
+    return int(re.search(r"\d+", version)[0])
 
 
 @pytest.fixture(scope="session")

@@ -66,13 +66,14 @@ class Desktop:
 
 
 @pytest.fixture
-def praat_desktop(tmp_path):
+def praat_desktop(praat_version, tmp_path):
     """praat_desktop(script, listener) starts an experiment's script in real Praat."""
-    if not all(map(shutil.which, ("praat", "Xvfb", "xdotool"))):
-        pytest.skip("needs praat, Xvfb and xdotool")
+    if not all(map(shutil.which, ("Xvfb", "xdotool"))):
+        pytest.skip("needs Xvfb and xdotool")
     home = tmp_path / "home"
-    (home / ".praat-dir").mkdir(parents=True)
-    (home / ".praat-dir" / "prefs5").write_text("Audio.outputSoundSystem: ALSA via PortAudio\n")
+    prefs = home / (".praat-dir/prefs5" if praat_version < 7 else ".config/praat/Preferences.txt")
+    prefs.parent.mkdir(parents=True)
+    prefs.write_text("Audio.outputSoundSystem: ALSA via PortAudio\n")
     (home / ".asoundrc").write_text("pcm.!default { type null }\n")
 
     with contextlib.ExitStack() as running:
@@ -90,6 +91,9 @@ def praat_desktop(tmp_path):
             environment |= {"DISPLAY": f":{display.strip()}", "NO_AT_BRIDGE": "1"}
             (home / "start.praat").write_text(f'runScript: "{script}", {listener}\n', "utf-8")
             praat = spawn("praat", "--new-send", str(home / "start.praat"), env=environment)
-            return Desktop(environment, praat)
+            desktop = Desktop(environment, praat)
+            if praat_version >= 7:
+                desktop.answer("^Praat Trust", 0.5)
+            return desktop
 
         yield start

@@ -2,10 +2,8 @@
 
 import contextlib
 import csv
-import re
 import shutil
 import subprocess
-import sys
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -60,6 +58,7 @@ class Praat:
     home: Path
     folder: Path
     plugin: Path
+    version: int
 
     def script(self, text, name="test.praat"):
         plugin = str(self.plugin).replace('"', '""')
@@ -69,8 +68,7 @@ class Praat:
 
     @property
     def command(self):
-        version = subprocess.run(["praat", "--version"], capture_output=True, text=True).stdout
-        return ["praat", *(["--FULL-TRUST"] if int(re.search(r"\d+", version)[0]) >= 7 else [])]
+        return ["praat", *(["--FULL-TRUST"] if self.version >= 7 else [])]
 
     def run(self, text):
         """What the script wrote in the Info window."""
@@ -136,7 +134,13 @@ class Screen:
         (self.praat.folder / "finished").unlink()
         script = self.praat.script(text + '\nwriteFile: "finished", ""', "sent.praat")
         subprocess.run([*self.praat.command, "--send", script], check=True, timeout=PATIENCE_S)
-        self.wait_for((self.praat.folder / "finished").exists)
+        self.trust(until=(self.praat.folder / "finished").exists)
+
+    def trust(self, until):
+        """In Praat 7, --FULL-TRUST holds neither for a menu's script nor for one that is sent."""
+        if self.praat.version >= 7:
+            self.click("Trust", 350, -100, until)
+        self.wait_for(until)
 
     def launch(self, *command, **options):
         process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **options)
@@ -185,21 +189,20 @@ def home(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def praat(home, tmp_path):
-    if not shutil.which("praat") or sys.platform != "linux":
-        pytest.skip("needs Praat on Linux")
+def praat(praat_version, home, tmp_path):
     folder = tmp_path / 'my "data"; `é` 100%'
     folder.mkdir()
     # In a script's own text, Praat would replace 'plugin$'.
     link = tmp_path / "plugin"
     link.symlink_to(installation.install())
-    return Praat(home, folder, link)
+    return Praat(home, folder, link, praat_version)
 
 
 @pytest.fixture
 def screen(praat, monkeypatch):
     if not (shutil.which("Xvfb") and shutil.which("xdotool")):
         pytest.skip("needs xvfb and xdotool")
+    (praat.home / ".config").mkdir()  # or Praat 7 keeps no pid file, by which --send finds it
     with contextlib.ExitStack() as processes:
         screen = Screen(praat, processes)
         server = screen.launch(

@@ -47,7 +47,7 @@ def test_a_folder_is_reviewed_over_two_days(screen, praat, synthesise):
     screen.wait_for(lambda: screen.windows("CAPT review: 5 of"))
     today.kill()
     today.wait()
-    for stale in praat.home.glob(".praat-dir/pid"):
+    for stale in [*praat.home.glob(".praat-dir/pid"), *praat.home.glob(".config/praat/pid.txt")]:
         stale.unlink()
     assert "TRUE" not in [row["checked"] for row in praat.rows("out/vowels.csv")]
 

@@ -3,15 +3,19 @@
 import praat_capt
 from praat_capt.textgrid import read_grid
 
-ANNOTATE_BUTTON = (400, 293)
+ANNOTATE_BUTTON = {6: (400, 293), 7: (400, 398)}
+"""Praat 7 has three more buttons of its own above it."""
 OK_BUTTON = (-50, -30)
 
 
 def test_clicking_annotate(screen, praat, speech):
     speech.save(praat.folder)
     screen.start('@pair: "speech"')
-    screen.click("Praat Objects", *ANNOTATE_BUTTON, until=lambda: screen.windows("CAPT annotate"))
-    screen.click("CAPT annotate", *OK_BUTTON, until=(praat.plugin / "exchange").exists)
+    button = ANNOTATE_BUTTON[praat.version]
+    screen.click("Praat Objects", *button, until=lambda: screen.windows("CAPT annotate"))
+    has_begun = (praat.plugin / "exchange").exists
+    screen.click("CAPT annotate", *OK_BUTTON, until=lambda: has_begun() or screen.windows("Trust"))
+    screen.trust(until=has_begun)
     screen.send('@listObjects\n@keep: "TextGrid speech_capt", "result.TextGrid"')
     assert praat.lines("selected.txt") == ["Sound speech", "TextGrid speech_capt"]
     expected = praat_capt.annotate(praat.folder / "speech.wav", praat.folder / "speech.TextGrid")

@@ -4,6 +4,8 @@ form Listening experiment
     natural Listener_number 1
 endform
 
+@getTrust
+
 order$ = "orders/order-" + string$ ((listener_number - 1) mod {{ orders }} + 1)
 
 result$ = "results/listener-" + string$ (listener_number) + ".ResultsMFC"

@@ -5,6 +5,8 @@ form Dictation
     natural Listener_number 1
 endform
 
+@getTrust
+
 order$ = "orders/order-" + string$ ((listener_number - 1) mod {{ orders }} + 1)
 
 order = Read Table from comma-separated file: order$ + ".csv"

@@ -1,3 +1,10 @@
+# Or Praat 7 would ask the listener, four times, before it lets their answers be saved.
+procedure getTrust
+    if praatVersion >= 7000
+        .trusted = askForTrust ()
+    endif
+endproc
+
 # Saves the selected object in result$. If another session has written there since this one last
 # looked, as one with the same listener number can, that file stays and a free name is taken.
 procedure save
