@@ -5,6 +5,7 @@ python -m benchmarks.speed SPEECH [ROW...]
 SPEECH holds about 12 minutes of short recordings, each with a .TextGrid and a .lab transcript.
 """
 
+import functools
 import tempfile
 from pathlib import Path
 
@@ -17,10 +18,13 @@ from benchmarks.speed_bench import Bench
 _EXAMPLES = Path(__file__).parents[1] / "examples"
 _ROWS = {
     "yardstick": ratios.yardstick,
+    "sentences": ratios.sentences,
     "new-fave": ratios.new_fave,
     "stops": ratios.stops,
     "transcripts": ratios.transcripts,
     "workers": ratios.workers,
+    "cores": ratios.cores,
+    "cores-mono": functools.partial(ratios.cores, rate=16_000, channels=1),
     "files": ratios.files,
     "length": ratios.length,
     "second-run": ratios.second_run,

@@ -71,9 +71,9 @@ def copy_clips(clips: Sequence[Clip], folder: Path, companion: str) -> None:
             shutil.copyfile(source, folder / f"{n:05}{source.suffix}")
 
 
-def cut_words(clips: Sequence[Clip], folder: Path, count: int) -> None:
-    """A recording and a grid for each word, as a word list gives them."""
-    words = ((clip, word) for clip in clips for word in clip.grid.tiers[0].labelled)
+def cut_words(clips: Sequence[Clip], folder: Path, count: int, lasting_s: float = 0) -> None:
+    """A recording and a grid for each word, or for each run of words that lasts about so long."""
+    words = ((clip, word) for clip in clips for word in _runs_of_words(clip, lasting_s))
     for n, (clip, word) in enumerate(itertools.islice(itertools.cycle(words), count)):
         start = max(word.start - _ROUND_WORD_S, 0)
         first, stop = (round(t * SAMPLING_RATE) for t in (start, word.end + _ROUND_WORD_S))
@@ -84,6 +84,15 @@ def cut_words(clips: Sequence[Clip], folder: Path, count: int) -> None:
         samples = np.pad(clip.samples, (0, SAMPLING_RATE))[first:stop]
         cut = Clip(clip.sound, samples, grid, word.label)
         join_clips([cut], folder / f"{n:05}.wav", ".TextGrid", SAMPLING_RATE)
+
+
+def _runs_of_words(clip: Clip, lasting_s: float) -> Iterator[Interval]:
+    first = None
+    for word in clip.grid.tiers[0].labelled:
+        first = first or word
+        if word.end - first.start + 3 * _ROUND_WORD_S >= lasting_s:
+            yield Interval(first.start, word.end, word.label)
+            first = None
 
 
 def join_clips(

@@ -6,9 +6,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.speed_bench import Bench, Cost, Row
-from benchmarks.speed_inputs import lasting
+from benchmarks.speed_inputs import cut_words, lasting
+from praat_capt.files import file_hash
 from praat_capt.output.tables import read_table
 
+HOUR_S = 3600
+_SENTENCES, _SENTENCE_S = 250, 3
 _SAME_WITHIN = {
     "vowels": {"heard": None, "f1_50": 5, "f2_50": 10, "f0": 2},
     "stops": {"heard": None, "vot_ms": 1},
@@ -21,6 +24,12 @@ def yardstick(bench: Bench) -> Iterator[Row]:
     speech = bench.speech
     ours, praats = bench.best(lambda: bench.annotate(speech), lambda: bench.yardstick(speech))
     yield ratio("annotate --jobs 1 / Praat's formants, pitch and intensity", ours, praats)
+
+
+def sentences(bench: Bench) -> Iterator[Row]:
+    folder = bench.made("sentences", lambda to: cut_words(bench.clips, to, _SENTENCES, _SENTENCE_S))
+    costs = bench.best(lambda: bench.annotate(folder), lambda: bench.yardstick(folder))
+    yield ratio(f"The same on {_SENTENCES} sentences of {_SENTENCE_S} s", *costs)
 
 
 def new_fave(bench: Bench) -> Iterator[Row]:
@@ -56,6 +65,21 @@ def workers(bench: Bench) -> Iterator[Row]:
         one, two = bench.best(*(lambda n=n, f=folder: bench.annotate(f, jobs=n) for n in (1, 2)))
         measure = f"One worker / two, {len(clips)} files, wall time"
         yield Row(measure, f"{one.wall_s / two.wall_s:.2f}", _sides(one.wall_s, two.wall_s, "s"))
+
+
+def cores(bench: Bench, rate: int = 44_100, channels: int = 2) -> Iterator[Row]:
+    """One recording of an hour, once each way."""
+    folder = bench.joined(lasting(bench.clips, HOUR_S), "a.wav", ".TextGrid", rate, channels)
+    one, two = (bench.annotate(folder, jobs=n, into=f"jobs-{n}") for n in (1, 2))
+    measure = f"One core / two, an hour in {channels} channels at {rate} Hz, wall time"
+    yield Row(measure, f"{one.wall_s / two.wall_s:.2f}", _sides(one.wall_s, two.wall_s, "s"))
+    yield ratio("Two cores / one, CPU time", two, one)
+    written = [
+        {path.name: file_hash(path) for path in (bench.work / f"jobs-{n}").glob("[!.]*")}
+        for n in (1, 2)
+    ]
+    is_same = written[0] == written[1]
+    yield Row("The same, byte for byte", "yes" if is_same else "NO", f"{len(written[0])} files")
 
 
 def files(bench: Bench) -> Iterator[Row]:

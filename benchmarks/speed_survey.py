@@ -5,8 +5,8 @@ from pathlib import Path
 
 from benchmarks.speed_bench import Bench, Cost, Row
 from benchmarks.speed_inputs import cut_words, lasting, sounds_in
+from benchmarks.speed_ratios import HOUR_S
 
-_HOUR_S = 3600
 _FORMATS = (("a.wav", 44_100), ("a.flac", 48_000), ("a.mp3", 44_100), ("a.m4a", 48_000))
 _TINY_FILES = 5000
 _COMPILE = (
@@ -18,9 +18,9 @@ _CALL = "import praat_capt, sys; praat_capt.annotate(*sys.argv[1:]).to_parselmou
 
 def hour(bench: Bench) -> Iterator[Row]:
     """Praat's cost is that of ten minutes, scaled, which spares it the memory for an hour."""
-    praats = bench.yardstick(_ten_minutes(bench, "a.wav", 16_000)).cpu_s * _HOUR_S / 600
+    praats = bench.yardstick(_ten_minutes(bench, "a.wav", 16_000)).cpu_s * HOUR_S / 600
     for companion in ".lab", None:
-        folder = bench.joined(lasting(bench.clips, _HOUR_S), "a.wav", companion, 16_000)
+        folder = bench.joined(lasting(bench.clips, HOUR_S), "a.wav", companion, 16_000)
         yield _row(f"An hour with {companion or 'nothing'}", bench.annotate(folder), praats)
 
 

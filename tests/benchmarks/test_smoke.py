@@ -38,6 +38,7 @@ def test_vowels(benchmark_prints, prepared):
 
 
 def test_formants(benchmark_prints, prepared):
+    pytest.importorskip("torch")
     printed = benchmark_prints("formants", prepared)
     assert printed.figure("The median: gross") == 100
     assert printed.figure("each file alone, as recorded\n  at 50%: gross") < 20
@@ -45,6 +46,7 @@ def test_formants(benchmark_prints, prepared):
 
 
 def test_running_formants(benchmark_prints, speech, tmp_path):
+    pytest.importorskip("torch")
     grid = Grid(0, speech.sound.xmax)
     phones = [replace(phone, label=phone.label.lower().strip("012")) for phone in speech.phones]
     path = speech.save(tmp_path / "mabc0", companion=None)
@@ -64,6 +66,7 @@ def test_stops(benchmark_prints, prepared, marked):
 
 
 def test_lab_boundaries(benchmark_prints, marked, monkeypatch):
+    pytest.importorskip("torch")
     from praat_capt.research.training import boundaries, fitting
 
     monkeypatch.setattr(boundaries, "FEWEST_STOPS", 10)
@@ -108,6 +111,7 @@ def test_papers(benchmark_prints, prepared):
 
 
 def test_adaptation(benchmark_prints, marked, monkeypatch):
+    pytest.importorskip("torch")
     from benchmarks import adaptation
 
     monkeypatch.setattr(adaptation, "_TOKENS", 24)
@@ -136,13 +140,17 @@ def test_report(benchmark_prints, speech, tmp_path, monkeypatch):
 
 
 def test_speed(benchmark_prints, speech, tmp_path, monkeypatch):
+    pytest.importorskip("resource")
     speech.save(tmp_path)
     speech.save(tmp_path, companion=".lab")
     for module in "ratios", "survey":
         monkeypatch.setattr(f"benchmarks.speed_{module}.lasting", lambda clips, seconds: clips)
     monkeypatch.setattr("benchmarks.speed_survey._TINY_FILES", 3)
-    rows = "yardstick", "stops", "length", "tiny-files"
+    monkeypatch.setattr("benchmarks.speed_ratios._SENTENCES", 1)
+    rows = "yardstick", "sentences", "cores-mono", "stops", "length", "tiny-files"
     printed = benchmark_prints("speed", tmp_path, *rows, "--repeats=1")
     assert printed.figure("Praat's formants, pitch and intensity") > 0
     assert printed.figure("The same as in its parts: vowels f1_50 ±5") > 80
+    assert printed.figure("sentences of 3 s") > 0
+    assert printed.figure("Two cores / one, CPU time") > 0
     assert printed.figure("3 files of one word") > 0
