@@ -164,9 +164,11 @@ def test_an_edit_keeps_the_lag_and_the_report_plays_at_it(voice, grid, tmp_path)
 
     embedded = played("embed")
     with av.open(io.BytesIO(base64.b64decode(embedded["mp3"]))) as container:
-        heard = np.hstack([frame.to_ndarray()[0] for frame in container.decode(audio=0)])[:RATE]
-    place_s = np.correlate(voice[: 2 * RATE], heard).argmax() / RATE
-    assert place_s == pytest.approx(embedded["start"] + 0.3, abs=0.005)
+        heard = np.hstack([frame.to_ndarray()[0] for frame in container.decode(audio=0)])
+    place = np.correlate(voice[: 2 * RATE], heard[:RATE]).argmax()
+    # Decoders pad it differently, so the player goes by the click at its end.
+    click = len(heard) - RATE // 7 + heard[-(RATE // 7) :].argmax()
+    assert (place + click) / RATE == pytest.approx(embedded["click"] + 0.3, abs=0.005)
     assert played("link")["lag"] == 0.3
 
 

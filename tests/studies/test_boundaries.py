@@ -4,6 +4,8 @@ import numpy as np
 import onnx
 import pytest
 
+pytest.importorskip("torch")
+
 import praat_capt
 from praat_capt.errors import UsageError
 from praat_capt.inference.catalogue import model_path

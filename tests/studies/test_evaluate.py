@@ -3,6 +3,8 @@ from dataclasses import replace
 import onnx
 import pytest
 
+pytest.importorskip("torch")
+
 import praat_capt
 from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.models import load_model

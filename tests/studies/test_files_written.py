@@ -81,6 +81,7 @@ def test_agree_backs_up_a_users_table(corpus, run, tmp_path):
 
 
 def test_train_replaces_only_the_model_that_it_wrote_there(corpus, run, tmp_path):
+    pytest.importorskip("torch")
     folder = corpus(["ana", "bo"])
     (model := folder / "m.onnx").write_text("a colleague's")
     said = [run("train", "vowel", folder, "--seed", seed, "-o", model) for seed in (0, 1)]

@@ -6,6 +6,8 @@ import numpy as np
 import parselmouth
 import pytest
 
+pytest.importorskip("torch")
+
 import praat_capt
 from praat_capt.acoustics.formants import PERCENTS, Track
 from praat_capt.inference.catalogue import model_path

@@ -6,6 +6,8 @@ import parselmouth
 import pytest
 from scipy.signal import lfilter
 
+pytest.importorskip("torch")
+
 import praat_capt
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval

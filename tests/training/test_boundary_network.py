@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
 
+pytest.importorskip("torch")
+
 from praat_capt.acoustics.bands import BANDS
 from praat_capt.inference.models import load_model
 from praat_capt.phones.manners import MANNERS

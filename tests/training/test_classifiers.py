@@ -3,6 +3,9 @@
 import numpy as np
 import onnxruntime
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 from scipy.special import softmax
 from sklearn.neighbors import KernelDensity, KNeighborsClassifier

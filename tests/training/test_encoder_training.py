@@ -3,6 +3,9 @@ from dataclasses import replace
 import numpy as np
 import onnxruntime
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 
 from praat_capt.errors import UsageError

@@ -1,4 +1,8 @@
 import numpy as np
+import pytest
+
+pytest.importorskip("torch")
+
 import torch
 
 from praat_capt.acoustics.formant_previews import power_spectra

@@ -4,6 +4,9 @@ import numpy as np
 import onnx
 import onnxruntime
 import pytest
+
+pytest.importorskip("torch")
+
 import torch
 
 from praat_capt.inference.catalogue import model_path

@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from onnx import TensorProto, helper, numpy_helper
 
+pytest.importorskip("torch")
+
 from praat_capt.errors import UsageError
 from praat_capt.inference.card import Card
 from praat_capt.intervals import Interval
