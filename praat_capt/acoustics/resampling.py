@@ -4,7 +4,6 @@ Praat works out its sinc weights anew for each sample, though they repeat after 
 """
 
 import math
-from fractions import Fraction
 
 import numpy as np
 import parselmouth
@@ -22,14 +21,16 @@ def downsampled(sound: parselmouth.Sound, rate: float) -> parselmouth.Sound:
     In the first and last 50 samples Praat shortens its filter, and this does not. The analysis
     window has all but died away there.
     """
-    step = Fraction(round(sound.sampling_frequency, 6)) / Fraction(rate)
-    if step <= 1 or (phases := step.denominator) > _MOST_PHASES:
+    own_rate = round(sound.sampling_frequency, 6)  # Praat stores the inverse
+    common = math.gcd(int(own_rate), int(rate))
+    step, phases = int(own_rate) // common, int(rate) // common
+    if own_rate % 1 or rate % 1 or not phases < step or phases > _MOST_PHASES:
         return sound
     count = math.floor(sound.duration * rate + 0.5)
     first_time = 0.5 * (sound.xmin + sound.xmax - (count - 1) / rate)
     positions = (first_time + np.arange(phases) / rate - sound.x1) / sound.dx
     whole = np.floor(positions)
-    rounds = step.numerator * np.arange(math.ceil(count / phases))
+    rounds = step * np.arange(math.ceil(count / phases))
     firsts = whole.astype(int)[:, None] + rounds + (_PADDING + _TAPS[0])
     filtered = _low_passed(sound.values[0], rate * sound.dx)
     windows = np.lib.stride_tricks.sliding_window_view(filtered, len(_TAPS))

@@ -23,7 +23,7 @@ from praat_capt.corrections.baseline import digest
 from praat_capt.errors import CaptError
 from praat_capt.files import content_hash, file_hash, hash_of, same_file, stamp
 from praat_capt.output.records import speaker_entry, tables
-from praat_capt.pipeline import Draft, Take, pooling
+from praat_capt.pipeline import Draft, pooling
 from praat_capt.pipeline.finishing import finish
 from praat_capt.pipeline.starting import naming_tiers
 from praat_capt.settings import Settings
@@ -33,7 +33,8 @@ from praat_capt.textgrid import grid_bytes
 def annotate(job: Job) -> None:
     """All the steps, for a recording that shares no speaker with another."""
     job, draft = _measured(job)
-    _write(job, draft, pooling.pool(draft.takes, job.run.settings))
+    draft = replace(draft, takes=tuple(pooling.pool(draft.takes, job.run.settings)))
+    _write(job, draft)
 
 
 def measure(job: Job) -> tuple[Job, bytes, bytes]:
@@ -56,7 +57,8 @@ def describe(takes: Sequence[bytes], settings: Settings) -> list[bytes]:
 
 def write(job: Job, draft: bytes, described: bytes, pooled_with: str) -> None:
     opened = pickle.loads(draft)
-    _write(job, opened, pooling.with_results(opened.takes, pickle.loads(described)), pooled_with)
+    pooled = pooling.with_results(opened.takes, pickle.loads(described))
+    _write(job, replace(opened, takes=tuple(pooled)), pooled_with)
 
 
 def _by_recording(step: Callable, takes: Sequence[bytes], settings: Settings) -> list[bytes]:
@@ -105,10 +107,10 @@ def _measured(job: Job) -> tuple[Job, Draft]:
     return replace(job, state=state, seen=seen, needs_backup=needs_backup), draft
 
 
-def _write(job: Job, draft: Draft, pooled: Sequence[Take], pooled_with: str = "") -> None:
+def _write(job: Job, draft: Draft, pooled_with: str = "") -> None:
     run, state = job.run, job.state
     assert state
-    result = finish(replace(draft, takes=tuple(pooled)), run.settings)
+    result = finish(draft, run.settings)
     content = grid_bytes(result.grid)
     paths = {"audio": state.decoded or state.sound, "textgrid": state.textgrid}
     made = tables(result.speakers, run.settings.language.code, **paths)
@@ -130,7 +132,7 @@ def _write(job: Job, draft: Draft, pooled: Sequence[Take], pooled_with: str = ""
     if state.decoded:
         outputs, name = run.folder.outputs_at(run.folder.locate(state.decoded))
         with outputs.replacing(name) as file:
-            write_wav(pooled[0].recording.audio, file)
+            write_wav(draft.takes[0].recording.audio, file)
 
 
 def _replace_result(job: Job, state: StoredState, body: StoredBody, content: bytes) -> None:

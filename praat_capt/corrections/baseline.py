@@ -130,8 +130,8 @@ def identity(interval: Interval) -> tuple[float, float, str]:
 
 def digest(tiers: Iterable[Tier]) -> str:
     """The same for the same names, times and labels, however the file was saved."""
-    content = [(tier.name, tier.is_points, list(map(identity, tier.intervals))) for tier in tiers]
-    return text_digest(ascii(content))
+    each = (ascii((t.name, t.is_points, list(map(identity, t.intervals)))) for t in tiers)
+    return text_digest(f"[{', '.join(each)}]")
 
 
 def text_digest(text: str) -> str:

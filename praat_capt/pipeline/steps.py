@@ -61,7 +61,10 @@ def measure(sound: LabelledSound, settings: Settings) -> Draft:
         first, *others = draft.takes
         unused = unused_edits(sound.grid, sound.baseline, measured)
         draft = replace(draft, takes=(replace(first, problems=(*first.problems, *unused)), *others))
-    takes = (_measured(take, settings, _tasks(settings, take.histories)) for take in draft.takes)
+    takes = []
+    for take in draft.takes:
+        takes.append(_measured(take, settings, _tasks(settings, take.histories)))
+        take.recording.stop_windows.clear()
     return replace(draft, takes=tuple(takes))
 
 

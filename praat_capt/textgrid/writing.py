@@ -1,5 +1,6 @@
 """Writing TextGrids, in Praat's long text format and UTF-8, or as other libraries' objects."""
 
+import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -22,8 +23,10 @@ def grid_bytes(grid: Grid) -> bytes:
         f"xmin = {_number(grid.start)} \nxmax = {_number(grid.end)} \n"
         f"tiers? <exists> \nsize = {len(grid.tiers)} \nitem []: \n"
     )
-    tiers = ("".join(_tier_text(tier, number)) for number, tier in enumerate(grid.tiers, 1))
-    return (header + "".join(tiers)).encode()
+    file = io.BytesIO()
+    for lines in [header], *(_tier_text(tier, n) for n, tier in enumerate(grid.tiers, 1)):
+        file.writelines(map(str.encode, lines))
+    return file.getvalue()
 
 
 def to_parselmouth(grid: Grid) -> parselmouth.TextGrid:
@@ -67,14 +70,19 @@ def _tier_text(tier: Tier, number: int) -> Iterator[str]:
         f"        {items}: size = {len(tier.intervals)} \n"
     )
     for n, item in enumerate(tier.intervals, 1):
-        yield f"        {items} [{n}]:\n"
         if tier.is_points:
-            yield f"            number = {_number(item.start)} \n"
-            yield f"            mark = {_quoted(item.label)} \n"
+            yield (
+                f"        points [{n}]:\n"
+                f"            number = {_number(item.start)} \n"
+                f"            mark = {_quoted(item.label)} \n"
+            )
         else:
-            yield f"            xmin = {_number(item.start)} \n"
-            yield f"            xmax = {_number(item.end)} \n"
-            yield f"            text = {_quoted(item.label)} \n"
+            yield (
+                f"        intervals [{n}]:\n"
+                f"            xmin = {_number(item.start)} \n"
+                f"            xmax = {_number(item.end)} \n"
+                f"            text = {_quoted(item.label)} \n"
+            )
 
 
 def _number(time: float) -> str:

@@ -5,8 +5,8 @@ import re
 import tomllib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from importlib.resources import files
 from itertools import groupby
+from pathlib import Path
 
 from praat_capt.languages.english import lexicon
 from praat_capt.languages.english.lexical_sets import lexical_sets
@@ -59,7 +59,7 @@ class _Variant:
 
 @functools.cache
 def _facts() -> tuple[frozenset[str], list[_Variant]]:
-    facts = tomllib.loads(files(__package__).joinpath("accents.toml").read_text("utf-8"))
+    facts = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
     return frozenset(facts["weak_words"].split()), [_Variant(**row) for row in facts["variants"]]
 
 
