@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from praat_capt.hand_marked.hidden_stops import UNLIKELY, chance_of_stop
 from praat_capt.hand_marked.makeup import VOWEL_LIKE
 from praat_capt.languages import Language
 from praat_capt.phones import SONORANTS
@@ -20,13 +21,15 @@ _AS_LOUD = 0.3
 
 
 def sounds_of(heard: Transcription, recording: Recording, language: Language) -> list[Phone]:
-    """Without targets. Other languages' [o] passes for a dark L, and an initial [t̪] for DH."""
+    """Without targets. A foreign [o] passes for a dark L, an initial [t̪] for DH, and [r] for D."""
     sounds = [replace(phone, target="", stress=None) for phone in heard.phones]
     if language.in_arpabet:
         return sounds
     for n, sound in enumerate(list(sounds)):
         if sound.label == "DH" and not sound.before:
             sounds[n] = replace(sound, kind="stop")
+        elif sound.kind == "stop" and chance_of_stop(recording.frames, sound) < UNLIKELY:
+            sounds[n] = replace(sound, kind="other")
         elif _is_vowel(sounds, n, recording):
             sounds[n] = replace(sound, kind="vowel")
     return sounds

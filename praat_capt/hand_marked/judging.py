@@ -1,28 +1,29 @@
 """Whether a speaker's tiers hold phones and words, by their labels and the sound together."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from praat_capt.hand_marked.makeup import Makeup, is_lone_vowel
+from praat_capt.errors import CaptError, Problem
+from praat_capt.hand_marked import lone_vowels
+from praat_capt.hand_marked.makeup import Makeup
 from praat_capt.intervals import Interval, runs
 from praat_capt.languages import Language
 from praat_capt.matching.agreement import REACH, Expected, agreement
 from praat_capt.phones import SONORANTS, Reading
-from praat_capt.phones.ipa import is_one_sound, letters_of, tidy
+from praat_capt.phones.ipa import is_one_sound, letters_of
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.textgrid import Grid, SpeakerTiers, Tier
 from praat_capt.textgrid.codes import STOP_PARTS, is_coded, meaning_of, meaning_of_tier
 from praat_capt.textgrid.given import phone_set_of
 from praat_capt.textgrid.label_map import map_key
+from praat_capt.textgrid.marking import series
 from praat_capt.textgrid.roles import has_single_words
 from praat_capt.textgrid.speakers import as_marks, together
 from praat_capt.textgrid.transcribing import read_phones
 from praat_capt.transcription import TOUCHING_S
 
-_CONSONANT_LETTER = re.compile(r"[^\W\daeiouywhrl]")
 _SAMPLED = 100
 _ALL_VOWEL = 0.75
 _WIDEST_WINDOW_S = 0.4
@@ -47,7 +48,11 @@ def judged(
         if not text or speaker.is_rough:
             return speaker
         is_code = is_coded(text, False) and not _is_read_aloud(speaker.text, recording, language)
-        if is_code or _names_tokens(speaker.text, recording) or _is_unsayable(speaker, settings):
+        if (
+            is_code
+            or _is_unsayable(speaker, settings)
+            or _names_tokens(speaker, recording, settings)
+        ):
             return judged(as_marks(speaker, [text]), grid, recording, settings, label_map)
         return speaker
     symbols: list[Tier] = []
@@ -58,7 +63,10 @@ def judged(
         spoken, readings = read_phones(tier.labelled, phone_set, label_map)
         is_mapped = 2 * sum(map_key(item.label) in label_map for item in spoken) > len(spoken)
         holds = is_mapped or _holds_symbols(tier, spoken, readings, bool(words), recording)
-        (symbols if holds and not tier.is_points else marked).append(tier)
+        (symbols if holds and tier.labelled and not tier.is_points else marked).append(tier)
+    if any(tier in marked for tier in series(speaker.joined)):  # then an "e" among them is one too
+        marked += series(speaker.joined)
+        symbols, marked = ([t for t in speaker.joined if (t in marked) == m] for m in (False, True))
     if not marked:
         return speaker
     return replace(speaker, phones=together(symbols), joined=tuple(symbols), marked=tuple(marked))
@@ -149,20 +157,46 @@ def _is_unsayable(speaker: SpeakerTiers, settings: Settings) -> bool:
     return _most(not settings.language.can_pronounce(word.label.strip()) for word in words)
 
 
-def _names_tokens(text: Sequence[Interval], recording: Recording) -> bool:
+def _names_tokens(speaker: SpeakerTiers, recording: Recording, settings: Settings) -> bool:
     """Whether words stand on just their vowel or stop, so that they cannot be aligned there."""
+    if not _may_be_tokens(speaker.text):
+        return False
+    enough = lone_vowels.CERTAIN if settings.word_tier else lone_vowels.LIKELY
+    on_stops = _most(heard.is_obstruent for heard in _heard(speaker.text, recording))
+    return on_stops or _signs_of_vowels(speaker.text, recording, settings.language) > enough
+
+
+def doubts(speaker: SpeakerTiers, recording: Recording, language: Language) -> list[Problem]:
+    """On a tier that is about to be aligned."""
+    tier = speaker.words or speaker.utterances
+    if not tier or speaker.is_rough or not _may_be_tokens(speaker.text):
+        return []
+    if _signs_of_vowels(speaker.text, recording, language) < lone_vowels.POSSIBLE:
+        return []
+    reason = (
+        f'each interval of tier "{tier.name}" was aligned as a whole word, but may be only its '
+        'vowel; if so, name the tier "vowels"'
+    )
+    return [Problem(None, None, reason)]
+
+
+def _may_be_tokens(text: Sequence[Interval]) -> bool:
     is_sparse = 2 * len(runs(text, TOUCHING_S)) > len(text)
     is_short = _most(item.duration < _LONGEST_TOKEN_S for item in text)
-    if not (is_sparse and is_short and has_single_words(text)):
+    return is_sparse and is_short and has_single_words(text)
+
+
+def _signs_of_vowels(text: Sequence[Interval], recording: Recording, language: Language) -> float:
+    """Their mean, without the words that are nothing but a vowel."""
+    words = [word for word in text[:_SAMPLED] if not _is_one_phone(word.label, language)]
+    return sum(lone_vowels.signs_of_vowel(recording, word) for word in words) / (len(words) or 1)
+
+
+def _is_one_phone(word: str, language: Language) -> bool:
+    try:
+        return sum(len(token.phones) for token in language.tokenise(word)) == 1
+    except CaptError:  # only the user's dictionary has it
         return False
-    return _most(
-        heard.is_obstruent
-        or (
-            bool(_CONSONANT_LETTER.search(tidy(word.label.lower())))
-            and is_lone_vowel(recording.frames, word)
-        )
-        for word, heard in zip(text, _heard(text, recording), strict=False)
-    )
 
 
 def _heard(spans: Sequence[Interval], recording: Recording) -> list[Makeup]:

@@ -19,7 +19,6 @@ _KINDS = np.array(
 _EDGE_S = 0.04
 """So much of its neighbours may be heard at a sound's two ends together."""
 _SHORTEST_ITEM_S = 0.2
-_SIDE_S = 0.06
 
 
 @dataclass(frozen=True)
@@ -68,11 +67,3 @@ class Makeup:
         """Whether it plainly holds a vowel and more, as a word does."""
         has_consonant = self.obstruent > 0.2 and self.obstruent * self.duration > 2 * _EDGE_S
         return self.duration > _SHORTEST_ITEM_S and self.has_vowel and has_consonant
-
-
-def is_lone_vowel(frames: Frames, span: Interval) -> bool:
-    """Whether a vowel was marked apart from its word. "Away" is all vowel too, but stands alone."""
-    sides = Interval(span.start - _SIDE_S, span.start), Interval(span.end, span.end + _SIDE_S)
-    beside = (Makeup.of(frames, side) for side in sides)
-    has_consonant = any(side.obstruent + side.sonorant > 0.5 for side in beside)
-    return has_consonant and Makeup.of(frames, span).is_vowel

@@ -1,7 +1,7 @@
 """Find who says what in a recording, aligning or recognising it where the grid does not say."""
 
 import functools
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from praat_capt import hand_marked, matching
@@ -11,14 +11,14 @@ from praat_capt.corrections.edits import compared, is_capt
 from praat_capt.corrections.verdicts import with_verdicts
 from praat_capt.errors import CaptError, Message, Problem
 from praat_capt.inference.models import load_model
-from praat_capt.intervals import Interval
+from praat_capt.intervals import Interval, in_order, touching
 from praat_capt.pipeline import refining, text_tiers
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.pipeline.shared_files import shared_files
 from praat_capt.pipeline.starting import to_start_from
 from praat_capt.recording import Recording
 from praat_capt.settings import DEFAULT_MODEL, Settings
-from praat_capt.tasks.table import TIERS
+from praat_capt.tasks.table import ASPIRATION, TIERS
 from praat_capt.textgrid import (
     Grid,
     SpeakerTiers,
@@ -90,6 +90,7 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         if speaker.marked:
             problems += [*_notes(f"tier {how}" for how in of_marks), *marks(number, own).problems]
         elif not its_tier:
+            problems += hand_marked.doubts(speaker, own, settings.language)
             transcription = refining.refined(own, transcription, speaker.text, settings)
             grid, made = _with_tiers(grid, speaker, transcription, recording)
             alignments.append(replace(made, text=text_digest(text or "")))
@@ -97,6 +98,8 @@ def transcribed(sound: LabelledSound, settings: Settings) -> Draft:
         transcription = refining.for_the_encoder(own, transcription, is_refined, settings)
         problems += _notes(matching.flaws(own, matching.expected_phones(transcription)))
         names, histories = _capt_tiers(grid, speaker, baseline)
+        on_stops = marks(number, own).on_stops if speaker.marked else ()
+        problems += _unanswered(on_stops, histories, settings)
         take = Take(own, transcription, who, sound.speakers.file, speaker.name, names, histories)
         problems = [*sound.problems, *problems, *_not_measured(transcription)]
         problems += grid.dropped if number == 0 else ()
@@ -142,6 +145,17 @@ def _matched(
 
 def _notes(reasons: Iterable[str]) -> list[Problem]:
     return [Problem(None, None, reason) for reason in reasons]
+
+
+def _unanswered(
+    doubts: Sequence[Problem], histories: Mapping[str, TierHistory], settings: Settings
+) -> list[Problem]:
+    """Doubts on stops, but not where the user has made a correction."""
+    if ASPIRATION.name not in settings.only:
+        return []
+    history = histories.get(ASPIRATION.tier, TierHistory())
+    edits = in_order([*history.marks, *history.deleted])
+    return [one for one in doubts if not touching(edits, Interval(one.start or 0, one.end or 0))]
 
 
 def _given(

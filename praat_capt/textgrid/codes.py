@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Literal
 
 from praat_capt.intervals import Interval
@@ -56,15 +56,28 @@ def meaning_of_tier(tier: Tier) -> Meaning:
 
 
 def marks_of(tier: Tier) -> list[Interval]:
-    """What the user has marked. A point needs no label."""
+    """What the user has marked. A point needs no label, nor do pairs of boundaries."""
     if tier.is_points:
         return [Interval(p.start, p.end, p.label.strip() or tier.name) for p in tier.intervals]
+    if not tier.labelled:
+        return _between_pairs(tier.intervals)
     labelled = (Interval(item.start, item.end, item.label.strip()) for item in tier.labelled)
     return [
         item
         for item in labelled
         if item.label.lower() not in _SILENCE and (item.label in "*+" or not is_pause(item.label))
     ]
+
+
+def _between_pairs(intervals: Sequence[Interval]) -> list[Interval]:
+    """Numbered from 1, if they are plainly the marks and the other intervals their gaps."""
+    marks, gaps = intervals[1::2], intervals[2:-1:2]
+    if len(intervals) % 2 == 0 or not all(
+        one.duration < gap.duration > other.duration
+        for one, gap, other in zip(marks, gaps, marks[1:], strict=False)
+    ):
+        return []
+    return [Interval(mark.start, mark.end, str(n)) for n, mark in enumerate(marks, 1)]
 
 
 def marks_tokens(tier: Tier) -> bool:
@@ -75,14 +88,21 @@ def marks_tokens(tier: Tier) -> bool:
 def is_coded(tier: Tier, is_named_as_text: bool) -> bool:
     """Whether its labels are not what is said. Numbers and keywords can be read aloud."""
 
-    def is_code(label: str) -> bool:
-        if is_named_as_text:
-            return bool(_ITEM_CODE.fullmatch(label)) and not label.isdecimal()
-        is_keyword = _LEXICAL_SET.fullmatch(label) or _PLACEHOLDER.fullmatch(label)
-        return bool(is_keyword or _ITEM_CODE.fullmatch(label) or meaning_of(label))
+    def is_unreadable(label: str) -> bool:
+        return bool(_ITEM_CODE.fullmatch(label)) and not label.isdecimal()
 
     silent = sum(item.label == _SILENCE[0] for item in tier.intervals)
-    return _mostly(is_code, tier) or silent > max(1, len(tier.labelled) / 3)
+    has_codes = _mostly(is_unreadable if is_named_as_text else is_code, tier)
+    return has_codes or silent > max(1, len(tier.labelled) / 3)
+
+
+def is_code(label: str) -> bool:
+    is_keyword = _LEXICAL_SET.fullmatch(label) or _PLACEHOLDER.fullmatch(label)
+    return bool(is_keyword or _ITEM_CODE.fullmatch(label) or meaning_of(label))
+
+
+def has_syllables(tier: Tier) -> bool:
+    return bool(re.match("s[iyí]l+(a|b|s?(\\b|[\\d_]))", tier.name.lower()))
 
 
 def has_sentences(tier: Tier) -> bool:

@@ -57,7 +57,7 @@ def given_transcription(
         dictionary=dictionary,
         label_map=label_map,
     )
-    problems = _problems(speaker, unaligned, unknown)
+    problems = _problems(speaker, unaligned, unknown) + _left_off(speaker, transcription)
     for phone, found in zip(transcription.phones, readings, strict=True):
         is_english = language.in_arpabet and found.english
         if phone.kind == "other" and not is_english and may_hide_a_token(found.symbol):
@@ -107,6 +107,18 @@ def _problems(
         reason = f'"{phone.label.strip()}" is not a known phone; map it with --label-map'
         problems.append(Problem(phone.start, phone.end, reason))
     return problems
+
+
+def _left_off(speaker: SpeakerTiers, said: Transcription) -> list[Problem]:
+    """Where a tier spells some words out whole, and has nothing for others."""
+    assert speaker.phones
+    missing = len(said.words) - len(set(containing(said.words, speaker.phones.labelled)) - {None})
+    if not (speaker.words and missing and len(said.phones) > 2 * (len(said.words) - missing) > 0):
+        return []
+    cause = (
+        f'{missing} of the {len(said.words)} words have no phones in tier "{speaker.phones.name}";'
+    )
+    return [Problem(None, None, f"{cause} to measure them too, remove that tier")]
 
 
 def _examples(phones: Sequence[Interval]) -> str:

@@ -11,13 +11,14 @@ from praat_capt.textgrid.grid import Tier
 from praat_capt.transcription import TOUCHING_S
 
 _PLACE = re.compile(r"(item|token|word|rep|trial|seg\w*|tier)?[ _-]?\d*", re.IGNORECASE)
+_SERIAL = re.compile(r"(syl\w*?|item|token|rep|trial)[ _-]?\d+", re.IGNORECASE)
 _PART = 0.8
 _LONGEST_MEAN_S = 0.3
 
 
 def of_tokens(tiers: Sequence[Tier]) -> list[Tier]:
     """Those whose names or labels say that they mark vowels or stops."""
-    return [tier for tier in tiers if not tier.is_points and marks_tokens(tier)]
+    return [tier for tier in tiers if not tier.is_points and tier.labelled and marks_tokens(tier)]
 
 
 def lies_within(tier: Tier, words: Sequence[Interval]) -> bool:
@@ -31,21 +32,36 @@ def lies_within(tier: Tier, words: Sequence[Interval]) -> bool:
     return is_short and 2 * min(parts, len(runs(marks, TOUCHING_S))) > len(marks)
 
 
+def series(tiers: Sequence[Tier]) -> list[Tier]:
+    """Those that share out one kind of item between them, as `syll1` and `syll2` do."""
+    found = [
+        t for t in tiers if _SERIAL.fullmatch(t.name.strip()) and t.labelled and not t.is_points
+    ]
+    return found if len(found) > 1 else []
+
+
 def last_resort(tiers: Sequence[Tier]) -> list[Tier]:
     """Points that say what they mark, or else the finest tier, with any that mark other times."""
     taken: list[Tier] = []
     for tier in sorted((t for t in tiers if marks_of(t) and not has_sentences(t)), key=_rank):
         marks, others = marks_of(tier), in_order(m for other in taken for m in marks_of(other))
         is_apart = not roles.share_within(marks, others) and not roles.share_within(others, marks)
-        if not taken or (is_apart and _rank(tier)[:3] == _rank(taken[0])[:3]):
+        if not taken or (is_apart and _rank(tier)[:-1] == _rank(taken[0])[:-1]):
             taken.append(tier)
     return [tier for tier in tiers if any(tier is own for own in taken)]
 
 
-def _rank(tier: Tier) -> tuple[bool, bool, bool, float]:
+def _rank(tier: Tier) -> tuple[bool, bool, bool, bool, float]:
     marks = marks_of(tier)
     length = sum(mark.duration for mark in marks) / len(marks)
-    return not marks_tokens(tier), tier.is_points, not roles.may_be_a_speaker(tier.name), length
+    is_bare = not tier.labelled and not tier.is_points
+    return (
+        not marks_tokens(tier),
+        is_bare,
+        tier.is_points,
+        not roles.may_be_a_speaker(tier.name),
+        length,
+    )
 
 
 def by_speaker(tiers: Sequence[Tier]) -> dict[str, list[Tier]]:

@@ -101,7 +101,7 @@ def _looks_like_phones(tier: Tier, label_map: Mapping[str, str]) -> bool:
     return single >= 0.8 * len(labels) and numbers < len(labels) / 2
 
 
-def _is_a_translation(tier: Tier) -> bool:
+def is_a_translation(tier: Tier) -> bool:
     return looks_like_english(tier, 0.9)  # CMUdict has most short words of other languages too
 
 
@@ -181,7 +181,11 @@ def chosen_tiers(grid: Grid, wanted: str | int | None, role: Role, option: str) 
     if not found:
         raise CaptError(f'{grid.name} has no tier "{text}" ({listed(grid)}).', f"Correct {option}.")
     usable = (n for n in found if role == "phones" or not grid.tiers[n].is_points)
-    filled = {n: found[n] for n in usable if grid.tiers[n].labelled or marks_of(grid.tiers[n])}
+    filled = {
+        n: found[n]
+        for n in usable
+        if grid.tiers[n].labelled or (role == "phones" and marks_of(grid.tiers[n]))
+    }
     if not filled:
         raise CaptError(
             f'{grid.name}: tier "{text}" has no labelled intervals.', f"Correct {option}."
@@ -229,7 +233,7 @@ def _by_labels(grid: Grid, names: Names, label_map: Mapping[str, str], is_englis
     if not found and not known & {"words", "utterances"}:
         english = [n for n, tier in free.items() if looks_like_english(tier)]
         sentences = [n for n, tier in free.items() if has_sentences(tier)]
-        others = [n for n in sentences if not _is_a_translation(free[n])] or sentences
+        others = [n for n in sentences if not is_a_translation(free[n])] or sentences
         role, found = "utterances", english if is_english else others
     if len(found) == 1:
         return {found[0]: replace(_any_name(free[found[0]].name), role=role)}

@@ -184,10 +184,16 @@ def _with_marks(speakers: list[SpeakerTiers], grid: Grid, names: Names) -> list[
     found = []
     for speaker in speakers:
         words = speaker.text if speaker.words and not speaker.phones else ()
-        for tier in tiers or [t for t in free if words and marking.lies_within(t, words)]:
+        is_guessed = (
+            speaker.phones and not speaker.text and not roles.split_name(speaker.phones.name)
+        )
+        beside = marking.series(free) if is_guessed else []
+        for tier in tiers or beside or [t for t in free if words and marking.lies_within(t, words)]:
             is_theirs = len(speakers) == 1 or marking.names_speaker(tier, speaker.name)
             phones = SpeakerTiers(phones=speaker.phones).speech
-            if is_theirs and roles.share_within(codes.marks_of(tier), phones) < 0.5:
+            if is_theirs and (
+                tier in beside or roles.share_within(codes.marks_of(tier), phones) < 0.5
+            ):
                 speaker = as_marks(speaker, [tier])
         found.append(speaker)
     return found

@@ -246,6 +246,74 @@ def test_each_speakers_marks_are_their_own(study, said, names, speakers):
     assert study.column("stops", "edited") == ["FALSE", "TRUE"]
 
 
+@pytest.mark.parametrize("language", ["en", "es"])
+def test_one_word_is_told_from_its_vowel(said, language):
+    for word, vowel in zip(said.words, said.vowels, strict=True):
+        marked = annotate(said, language, "vowel", word=labelled([vowel], word.label))
+        assert [(v.start, v.end, v.target) for v in marked.vowels] == [
+            (vowel.start, vowel.end, None)
+        ]
+        whole = annotate(said, language, "vowel", word=[word])
+        assert (whole.speakers[0].tiers_read, whole.problems) == ('"word" holds words to align', [])
+
+
+def test_a_stop_that_is_not_heard_in_an_item_is_reported_and_can_be_added(study, synthesise):
+    text = "Cat, moon, noon, noon."
+    words, path = synthesise(text).words, study.add(text=text).with_suffix(".TextGrid")
+    grid = Grid(0, synthesise(text).sound.xmax)
+    write_grid(grid.appended(grid.new_tier("trial", labelled(words, "1,2,nun,tupak"))), path)
+    study.run("--language", "ay")
+    _, numbered, spelt = study.column("problems", "reason")
+    assert numbered.startswith('"2" of tier "trial" has no stop that could be heard')
+    assert spelt.startswith('"tupak" of tier "trial" is spelt with 3 stops, but sounds like')
+    added = Interval(words[1].start, words[1].start + 0.02, "unaspirated")
+    study.write(
+        "capt-aspiration", sorted([*study.tier("capt-aspiration"), added], key=lambda i: i.start)
+    )
+    study.run("--language", "ay")
+    assert study.column("problems", "reason")[1:] == [spelt]
+    assert "20.0" in study.column("stops", "vot_ms")
+
+
+def test_glosses_spell_no_stops(said):
+    glossed, numbered = (
+        annotate(said, "ay", words=labelled(said.words, labels))
+        for labels in ("moon,dog,potato,sun,rain", "1,2,3,4,5")
+    )
+    assert times(glossed.stops) == times(numbered.stops)
+    assert len(glossed.problems) == len(numbered.problems)
+
+
+def test_boundaries_without_labels_are_marks(said):
+    marks = labelled(said.vowels[::2], "")
+    edges = [said.sound.xmin, *(t for span in times(marks) for t in span), said.sound.xmax]
+    grid = grid_of(said)
+    tier = Tier("first_vowel", grid.start, grid.end, tuple(map(Interval, edges, edges[1:])))
+    found = praat_capt.annotate(said.sound, grid.appended(tier), only="vowel").vowels
+    assert (times(found), [vowel.label for vowel in found]) == (times(marks), [*"123"])
+
+
+def test_one_marked_phone_does_not_hide_the_syllables_tiers(said):
+    tiers = {f"syll{n}": [word] for n, word in enumerate(said.words)}
+    result = annotate(said, "es", onset=labelled(said.stops[:1], "k"), **tiers)
+    assert [vowel.word for vowel in result.vowels] == [*STRESSED]
+    assert [stop.target for stop in result.stops][:2] == ["k", None]
+
+
+def test_words_that_a_phone_tier_leaves_off_are_counted(said):
+    (note,) = annotate(said, words=said.words, phones=said.phones[:3]).problems
+    assert note.reason.startswith('4 of the 5 words have no phones in tier "phones"')
+
+
+def test_vowels_that_are_all_labelled_alike_are_normalised_if_they_differ(said):
+    vowels = [phone for phone in said.phones if phone.label[0] in "AEIOU"]
+    named, alike = (annotate(said, marks=marks).vowels for marks in (vowels, labelled(vowels, "v")))
+    assert None not in [v.f1_lobanov for v in named]
+    assert [(v.f1_lobanov, v.f2_nearey, v.outlier) for v in alike] == [
+        (v.f1_lobanov, v.f2_nearey, None) for v in named
+    ]
+
+
 def test_a_run_that_measures_nothing_fails(study, said):
     path = study.add(text=TEXT).with_suffix(".TextGrid")
     grid = grid_of(said, marks=[Interval(said.sound.xmax - 0.1, said.sound.xmax, "17")])

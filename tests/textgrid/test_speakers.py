@@ -190,7 +190,7 @@ def test_an_empty_phone_tier_leaves_the_words_to_align():
 )
 def test_a_grid_with_nothing_usable(labels, message):
     with pytest.raises(CaptError, match=message):
-        find_speakers(grid_of(marks=word_tier(labels), phones=[]))
+        find_speakers(grid_of(marks=word_tier(labels) if labels else [], phones=[]))
 
 
 @pytest.mark.parametrize("labels", ["1, 2, 3", "x1, zzq", "silent, sounding, silent", "item 1"])

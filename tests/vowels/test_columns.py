@@ -9,10 +9,10 @@ TIMES = np.array(PERCENTS) / 100
 HEED, HOD, WHOD = (280, 2250, 2900, 3500), (730, 1100, 2450, 3400), (310, 870, 2250, 3300)
 
 
-def describe(formants, qualities, f0=120.0):
+def describe(formants, qualities, f0=120.0, has_targets=True):
     hz = [np.broadcast_to(np.array(row, float), (len(PERCENTS), 4)) for row in formants]
     tracks = [Track(TIMES, row, row / 10) for row in hz]
-    table = columns.describe(tracks, np.full(len(tracks), f0), list(qualities))
+    table = columns.describe(tracks, np.full(len(tracks), f0), list(qualities), has_targets)
     return {name: columns.values(column) for name, column in table.items()}
 
 
@@ -47,6 +47,12 @@ def test_dct_coefficients_are_amplitudes_in_hz():
 def test_normalising_needs_a_vowel_space(qualities, defined):
     table = describe([{"i": HEED, "a": HOD, "u": WHOD}[name] for name in qualities], qualities)
     assert ("f1_lobanov" in table, "f2_nearey" in table) == (defined, defined)
+
+
+def test_one_vowel_without_a_target_is_no_vowel_space():
+    near = [np.multiply(HEED, factor) for factor in np.linspace(0.9, 1.1, 9)]
+    table = describe(near, "v" * 9, has_targets=False)
+    assert ("f1_lobanov" in table, table["outlier"]) == (False, [False] * 9)
 
 
 def test_an_outlier_is_judged_among_enough_tokens_of_its_vowel():

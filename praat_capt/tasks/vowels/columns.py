@@ -17,6 +17,7 @@ FEWEST_TOKENS = 8
 FEWEST_QUALITIES = 3
 """Fewer tokens, or fewer different vowels, do not outline a vowel space."""
 
+_WIDE = 1.25
 _FEWEST_PEERS = 5
 _OUTLIER_SDS = 3.5  # Iglewicz and Hoaglin's limit for a score based on the median
 _LEAST_SPREAD = 0.04  # repetitions that are nearly alike should not make a small step an outlier
@@ -25,12 +26,16 @@ _EVEN_POINTS = [row for row, percent in enumerate(PERCENTS) if percent % 10 == 0
 _DCT_COEFFICIENTS = 3
 
 
-def describe(tracks: Sequence[Track], f0: np.ndarray, qualities: Sequence[str]) -> Columns:
+def describe(
+    tracks: Sequence[Track], f0: np.ndarray, qualities: Sequence[str], has_targets: bool = True
+) -> Columns:
     """Everything that follows from one speaker's tracks. `qualities` says which vowel each is."""
     hz = np.array([track.hz for track in tracks]).round(1)
     bandwidths = np.array([track.bandwidths_hz for track in tracks]).round(1)
     middle = hz[:, PERCENTS.index(50)]
     quality = np.array(qualities)
+    if not has_targets and len(set(qualities)) < FEWEST_QUALITIES and _is_wide(middle[:, :2]):
+        quality = np.arange(len(quality))  # a label such as `v` stands for any vowel
     columns = _points("f", hz, (10, 20, 50, 75, 80)) | _points("b", bandwidths, (10, 50, 75))
     return (
         columns
@@ -89,6 +94,13 @@ def _dct(hz: np.ndarray) -> Columns:
         for formant in range(3)
         for n, cosine in enumerate(basis)
     }
+
+
+def _is_wide(hz: np.ndarray) -> bool:
+    """Whether F1 and F2 both range further than one vowel's do."""
+    measured = hz[~np.isnan(hz).any(axis=1)]
+    low, high = np.percentile(measured, (10, 90), axis=0) if len(measured) else np.ones(2)
+    return bool(np.all(high > _WIDE * low))
 
 
 def _normalised(hz: np.ndarray, quality: np.ndarray) -> Columns:

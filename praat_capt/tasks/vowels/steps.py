@@ -151,7 +151,8 @@ def _record(
 def _described(vowels: Sequence[Vowel], analyses: Sequence[FormantAnalysis]) -> list[Vowel]:
     tracks = [analysis.track for analysis in analyses]
     f0 = np.array([vowel.f0 for vowel in vowels], float)
-    table = columns.describe(tracks, f0, [vowel.target or vowel.label for vowel in vowels])
+    qualities = [vowel.target or vowel.label for vowel in vowels]
+    table = columns.describe(tracks, f0, qualities, any(vowel.target for vowel in vowels))
     rows = zip(*map(columns.values, table.values()), strict=True)
     return [
         replace(vowel, **analysis.recipe, **dict(zip(table, row, strict=True)))
