@@ -11,7 +11,7 @@ from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
 from praat_capt.textgrid.codes import is_code
 
-POSSIBLE, LIKELY, CERTAIN = 2.5, 3.5, 4.5
+POSSIBLE, LIKELY, CERTAIN = 2.9, 3.5, 4.5
 """Numbers of signs, in the mean over a tier."""
 
 _EDGE_S = 0.02

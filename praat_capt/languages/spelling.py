@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from praat_capt.errors import CaptError
 from praat_capt.files import composed
-from praat_capt.languages import voices
+from praat_capt.languages import characters, voices
 from praat_capt.languages.words import BREAK, TextToken, Word, dictionary_key, said_parts
 from praat_capt.phones import ipa
 from praat_capt.phones.dictionary import Dictionary, Pronunciation
@@ -37,11 +37,11 @@ def tokenise(text: str, code: str, dictionary: Dictionary) -> list[TextToken]:
         )
     tokens = []
     for part, optional in said_parts(composed(text)):
-        found = list(_words(part, _IPA_WORD if is_ipa else _WORD, dictionary))
+        found = list(_words(part, _IPA_WORD if is_ipa else _WORD, dictionary, voice))
         for (word, starts_line), (following, _) in itertools.pairwise([*found, ("", False)]):
             ways = tuple(dictionary.get(dictionary_key(word), ()))
             if not ways and len(word) <= _LONGEST_WORD:
-                ways = _as_ipa(word) if is_ipa else _by_espeak(word, following, voice)
+                ways = _as_ipa(word) if is_ipa else _by_spelling(word, following, voice)
             token = TextToken(word, ((Word(word, ways or (_unknown(word),)),),), optional)
             tokens.append(replace(token, starts_line=starts_line))
     return tokens
@@ -51,30 +51,39 @@ def _unknown(word: str) -> Pronunciation:
     return (UNALIGNED,) * min(len(word) // 2 + 1, 8)
 
 
-def _words(text: str, form: re.Pattern[str], dictionary: Dictionary) -> Iterator[tuple[str, bool]]:
+def _words(
+    text: str, form: re.Pattern[str], dictionary: Dictionary, voice: str | None
+) -> Iterator[tuple[str, bool]]:
     """Each word, and whether it starts a line or a sentence."""
     position = 0
     for match in form.finditer(text):
         starts_line = bool(BREAK.search(text, position, match.start()))
         position = match.end()
-        for word in _unspaced(match[0], dictionary) if _UNSPACED.search(match[0]) else [match[0]]:
+        words = [match[0]]
+        if _UNSPACED.search(match[0]):
+            words = list(_unspaced(match[0], dictionary, voice == "Japanese"))
+        for word in words:
             yield word, starts_line
             starts_line = False
 
 
-def _unspaced(text: str, dictionary: Dictionary) -> Iterator[str]:
-    """The dictionary's longest words. Between them, each Chinese character is a word."""
+def _unspaced(text: str, dictionary: Dictionary, is_japanese: bool) -> Iterator[str]:
+    """The dictionary's longest words, and between them Japanese words or Chinese characters."""
+
+    def parted(rest: str) -> list[str]:
+        if is_japanese:
+            return [word for word, _ in characters.japanese_words(rest)]
+        return list(filter(None, re.split(f"([{_HAN}])", rest)))
+
     start = position = 0
     while position < len(text):
         ends = range(min(position + _LONGEST_ENTRY, len(text)), position, -1)
         end = next((n for n in ends if dictionary_key(text[position:n]) in dictionary), 0)
-        if end or re.match(f"[{_HAN}]", text[position]):
-            end = end or position + 1
-            yield from filter(None, (text[start:position], text[position:end]))
+        if end:
+            yield from (*parted(text[start:position]), text[position:end])
             start = end
         position = max(end, position + 1)
-    if start < len(text):
-        yield text[start:]
+    yield from parted(text[start:])
 
 
 @functools.lru_cache(maxsize=65536)
@@ -83,9 +92,19 @@ def _as_ipa(word: str) -> tuple[Pronunciation, ...]:
     return (phones,) if phones else ()
 
 
+def _by_spelling(word: str, following: str, voice: str | None) -> tuple[Pronunciation, ...]:
+    if voice == "Japanese" and _UNSPACED.search(word):
+        return tuple(
+            way for kana in characters.in_kana(word) for way in _by_espeak(kana, "", voice)
+        )
+    if voice == "Chinese (Cantonese)" and _UNSPACED.match(word):
+        return characters.in_cantonese(word)
+    return _by_espeak(word, following, voice)
+
+
 def _by_espeak(word: str, following: str, voice: str | None) -> tuple[Pronunciation, ...]:
     """eSpeak reads a word alone. What it may become in a phrase is left for the sound to decide."""
-    if not voice or (re.match(f"[{_HAN}]", word) and "Chinese" not in voice):
+    if not voice or not word or (re.match(f"[{_HAN}]", word) and "Chinese" not in voice):
         return ()
     # In capitals, a short word may be an abbreviation.
     if not (phones := voices.phones_of(word.lower() if len(word) > 4 else word, voice)):

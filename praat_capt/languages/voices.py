@@ -39,6 +39,15 @@ _REPAIRS = [
 ]
 _INDIC = ("Bengali", "Gujarati", "Hindi", "Marathi", "Nepali", "Punjabi", "Sindhi", "Urdu")
 """It writes their affricates as palatal stops, which would get a VOT."""
+_RESPELT = {
+    "Assamese": {"য\u09bc": "\u09df", "ড\u09bc": "ৰ", "ঢ\u09bc": "ৰ্হ", "র": "ৰ"},
+    "Bengali": {"ড\u09bc": "\u09dc"},
+}
+"""Letters that it does not know as Unicode writes them."""
+_MISSAID = {
+    "Assamese": {"ɟ": "z", "dʒ": "z", "tʃʰ": "s", "tʃ": "s", "w ɔ a": "w a"},
+    "Japanese": {"o̞ ɯᵝ": "o̞ː"},
+} | {voice: {"c": "tʃ", "ɟ": "dʒ"} for voice in _INDIC}
 _DARK_L = re.compile(r"(?<=[aeiouıyAEIOU])l(?![aeiouıyhjl·])")
 _LOSE_DARK_L = ("Catalan", "Czech", "Dutch", "Portuguese (Portugal)", "Turkish")
 """In these, Praat's copy leaves out an l that ends a syllable."""
@@ -65,14 +74,14 @@ def can_read(word: str, code: str) -> bool:
 @functools.lru_cache(maxsize=65536)
 def phones_of(word: str, voice: str) -> Pronunciation:
     """None where eSpeak cannot read the word."""
-    said = espeak.in_ipa(word, voice)
+    said = espeak.in_ipa(_replaced(word, _RESPELT.get(voice, {})), voice)
     is_latin = unicodedata.name(word[0], "").startswith(("LATIN", "DIGIT"))
-    if not is_latin and _SPELT_OUT.search(said):
+    has_named_its_letters = len(said.split()) > 3 * len(word) + 3 and word[0].isalpha()
+    if not is_latin and (_SPELT_OUT.search(said) or has_named_its_letters):
         return ()
     if voice == "German":  # it has no symbol for a vocalised r
         said = said.replace("??", "ʊ ?").replace("?", "ɐ̯").replace("ɜ", "ɐ")
-    if voice in _INDIC:
-        said = said.replace("c", "tʃ").replace("ɟ", "dʒ")
+    said = _replaced(said, _MISSAID.get(voice, {}))
     for pattern, mended in _REPAIRS:
         said = pattern.sub(mended, said)
     phones: list[str] = []
@@ -87,6 +96,10 @@ def phones_of(word: str, voice: str) -> Pronunciation:
         phones = _with_dark_l(word, phones)
     runs = ((phone, len(list(same)) > 1) for phone, same in itertools.groupby(phones))
     return tuple(composed(phone + "ː" * (twice and "ː" not in phone)) for phone, twice in runs)
+
+
+def _replaced(text: str, changes: dict[str, str]) -> str:
+    return functools.reduce(lambda done, change: done.replace(*change), changes.items(), text)
 
 
 def _with_dark_l(word: str, phones: list[str]) -> list[str]:

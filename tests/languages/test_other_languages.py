@@ -39,7 +39,9 @@ def spanish():
         ("cs", "v", {"v": ["v", "v eː"]}),
         ("hi", "भारत। चार", {"भारत": ["bʰ aː ɾ ə t"], "चार": ["tʃ aː ɾ"]}),
         ("zh", "你中。", {"你": ["n i"], "中": ["ʈʂ o ŋ"]}),
-        ("ja", "日", {"日": ["spn"]}),
+        ("ja", "東京は", {"東京": ["t o̞ː kʲ o̞ː"], "は": ["w ä", "h ä"]}),
+        ("yue", "香港", {"香": ["h œː ŋ"], "港": ["k ɔː ŋ"]}),
+        ("as", "সময়", {"সময়": ["χ ə m ɔ j"]}),
         ("und", "/ˈpʰa.t͡sa:/ ⁿdatʃʼi", {"ˈpʰa.t͡sa:": ["pʰ ˈa t͡s aː"], "ⁿdatʃʼi": ["ⁿd a tʃʼ i"]}),
     ],
 )
@@ -93,7 +95,7 @@ def test_a_word_without_a_pronunciation_is_named_and_many_are_refused(spanish):
     (problem,) = (p for p in result.problems if "no pronunciation" in p.reason)
     assert Interval(problem.start, problem.end).mostly_overlaps(words[4])
     with pytest.raises(CaptError, match=r"3 of 3 words have no pronunciation.*--dictionary"):
-        praat_capt.annotate(sound, text="日曜日", language="ja")
+        praat_capt.annotate(sound, text="日曜日", language="es")
     with pytest.raises(CaptError, match=r"no pronunciations for the language kpm.*und"):
         praat_capt.annotate(sound, text="pato", language="kpm")
 
