@@ -12,6 +12,7 @@ from praat_capt.transcripts.transcript import Transcript, seconds
 _TIME = re.compile(r"(\d+:){0,2}(\d+([.,]\d+)?|\.\d+)([eE][-+]?\d+)?")
 _SPACED = re.compile(r"\s*([\d.,:]+)\s+([\d.,:]+)(?:\s+(.*?))??(?:\s-\d+\.\d+)?\s*")
 """HTK may end a line with a log likelihood."""
+_DECIMAL = re.compile(r"[\d:]+\.\d+")
 _LONGEST_LINE = 10_000
 _NO_TIER = re.compile(r"file( path)?|(begin|end) time.*|duration.*", re.I)
 _WHO = re.compile(r"speaker.*|participant|name", re.I)
@@ -36,6 +37,7 @@ def _read(text: str, separator: str) -> Transcript | None:
     width = len(rows[0])
     times = [n for n in range(width - 1) if all(_TIME.fullmatch(row[n]) for row in rows)]
     if len(times) < 2:
+        _check_columns(timed)
         return None
     start, end = _start_and_end(times, rows)
     if not _are_times(rows, start, end, has_tabs=separator == "\t"):
@@ -48,9 +50,22 @@ def _read(text: str, separator: str) -> Transcript | None:
     return of_speech(_tiers(rows, header + [""] * width, start, end, after))
 
 
+def _check_columns(timed: dict[int, list[str]]) -> None:
+    """Times in seconds that stray from their columns would be read as words."""
+    places = {
+        n: [k for k, cell in enumerate(row) if _DECIMAL.fullmatch(cell)] for n, row in timed.items()
+    }
+    first, *_ = places.values()
+    stray = next((n for n, own in places.items() if own != first), None)
+    if stray and all(len(own) >= 2 for own in places.values()):
+        raise CaptError(
+            f"line {stray} has its times in other columns than the first. Line them up."
+        )
+
+
 def _cells(line: str, separator: str) -> list[str]:
     if separator == "\t":
-        return [cell.strip().strip('"') for cell in line.split("\t")]
+        return [" ".join(cell.split()).strip('"') for cell in line.split("\t")]
     if len(line) > _LONGEST_LINE:
         return [line]
     if separator != " ":

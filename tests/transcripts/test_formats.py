@@ -180,3 +180,9 @@ def test_other_data_is_no_transcript(tmp_path):
 def test_a_damaged_file_is_named(tmp_path, name, text, cause):
     with pytest.raises(CaptError, match=cause):
         read(tmp_path, name, text)
+
+
+def test_a_row_whose_times_stray_from_their_columns_is_named(tmp_path):
+    (tmp_path / "a.txt").write_text("A\tAna\t0.1\t1.5\tone\nA\tAna\tLi\t1.5\t2.5\ttwo\n")
+    with pytest.raises(CaptError, match="line 2 has its times in other columns"):
+        read_transcript(tmp_path / "a.txt")
