@@ -1,5 +1,6 @@
 """A timed transcript, or Whisper's, as tiers of the result: a user may correct the words there."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from praat_capt.textgrid.roles import split_name
 from praat_capt.transcripts import Cue, Transcript
 
 _TIER = "transcript"
+_BREAK = re.compile(r"^|(?<=[,.?!]) ", re.MULTILINE)
 _SLACK_S = 1.0
 """How far a word may lie outside its rough cue."""
 
@@ -101,6 +103,11 @@ def _loosened(
         turns[-1].append(wide)
     for turn in turns:
         yield Interval(turn[0].start, turn[-1].end, "\n".join(cue.label for cue in turn))
+
+
+def with_fillers(cues: Sequence[Interval]) -> tuple[Interval, ...]:
+    """Whisper leaves some out, so one may be said wherever it makes a break. For English."""
+    return tuple(replace(cue, label=_BREAK.sub(" (uh) (um) ", cue.label)) for cue in cues)
 
 
 def notes(

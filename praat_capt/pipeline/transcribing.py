@@ -34,6 +34,7 @@ _UNCLEAR = (
     "the speech is too unclear to tell whether it is this text, and was scored as if it were; "
     "check that the transcript is the right one"
 )
+_NOT_SAID = "If the labels are glosses or codes, give their tier with {--phone-tier}."
 _NEW_TRANSCRIPT = Message(
     "the transcript has changed, but your edited word and phone tiers were kept;",
     "remove them from the result, or use {--overwrite}, to align again",
@@ -201,6 +202,8 @@ def _aligned(
         )
     if said is None:
         return alignment.recognise(recording)
+    if is_guess and speaker.is_rough and settings.language.in_arpabet:
+        said = text_tiers.with_fillers(speaker.text)
     _, _, dictionary = shared_files(settings)
 
     def is_excused(sound: Recording) -> bool:
@@ -219,7 +222,8 @@ def _aligned(
     except CaptError as error:
         files = f"{recording.name} with {origin}" if origin else recording.name
         who = f" ({speaker.name})" if speaker.name else ""
-        raise type(error)(f"{files}{who}:", error.message) from None
+        message = Message(error.message, _NOT_SAID if speaker.words and not is_guess else "")
+        raise type(error)(f"{files}{who}:", message) from None
 
 
 def _recognised(recording: Recording, settings: Settings) -> Transcription:

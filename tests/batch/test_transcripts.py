@@ -93,6 +93,12 @@ def test_recognised_words_are_marked_and_can_be_corrected(study, heard, tier, nu
     assert len(heard) == 1
 
 
+def test_a_filler_that_whisper_leaves_out_is_found(study, heard):
+    study.add(text="Um, " + SAID, companion=None)
+    study.run("--transcribe")
+    assert study.column("words", "word")[:2] == ["um", "Keep"]
+
+
 def test_a_transcript_comes_before_whisper(study, heard):
     study.add(companion=".txt")
     study.run("--transcribe")
