@@ -183,7 +183,7 @@ def doubts(speaker: SpeakerTiers, recording: Recording, language: Language) -> l
 def _may_be_tokens(text: Sequence[Interval]) -> bool:
     is_sparse = 2 * len(runs(text, TOUCHING_S)) > len(text)
     is_short = _most(item.duration < _LONGEST_TOKEN_S for item in text)
-    return is_sparse and is_short and has_single_words(text)
+    return is_sparse and is_short and _most(len(item.label.split()) <= 2 for item in text)
 
 
 def _signs_of_vowels(text: Sequence[Interval], recording: Recording, language: Language) -> float:

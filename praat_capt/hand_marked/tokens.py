@@ -118,7 +118,7 @@ class _Listener:
     def read(self, tier: Tier) -> tuple[str, list[tuple[Interval, list[Phone]]]]:
         """How the tier is read, and each mark's phones."""
         marks, named = marks_of(tier), meaning_of_tier(tier)
-        if tier.is_points:
+        if not any(mark.duration for mark in marks):
             found = [self._at_point(mark, meaning_of(mark.label) or named) for mark in marks]
             seen = [[], *found]
             pairs = zip(marks, found, seen, strict=False)

@@ -33,6 +33,11 @@ _PLACEHOLDER = re.compile(
     r"[a-z]|(item|token|target|word|trial|stim\w*|rep|sounding|speech|seg\w*) ?\d*",
     re.IGNORECASE,
 )
+_VOICING = re.compile("voic", re.IGNORECASE)
+_ONSET, _OFFSET = (
+    re.compile(rf"[ _-]?(?<![a-z])({words})(?![a-z])", re.IGNORECASE)
+    for words in ("on|ons|onset|start|beg|begin", "off|offset|end")
+)
 _SILENCE = ("silent", "silence")
 """The first is what Praat's own search for silences writes."""
 _MOST = 0.8
@@ -58,7 +63,8 @@ def meaning_of_tier(tier: Tier) -> Meaning:
 def marks_of(tier: Tier) -> list[Interval]:
     """What the user has marked. A point needs no label, nor do pairs of boundaries."""
     if tier.is_points:
-        return [Interval(p.start, p.end, p.label.strip() or tier.name) for p in tier.intervals]
+        points = [Interval(p.start, p.end, p.label.strip() or tier.name) for p in tier.intervals]
+        return _between_ends(points) or points
     if not tier.labelled:
         return _between_pairs(tier.intervals)
     labelled = (Interval(item.start, item.end, item.label.strip()) for item in tier.labelled)
@@ -67,6 +73,18 @@ def marks_of(tier: Tier) -> list[Interval]:
         for item in labelled
         if item.label.lower() not in _SILENCE and (item.label in "*+" or not is_pause(item.label))
     ]
+
+
+def _between_ends(points: Sequence[Interval]) -> list[Interval]:
+    """Where each two points are a burst and its voicing, or an onset and an end."""
+    spans = []
+    for first, second in zip(points[::2], points[1::2], strict=False):
+        ends = first.label, second.label
+        if any(map(_VOICING.search, ends)) and "release" in map(meaning_of, ends):
+            spans.append(Interval(first.start, second.start, "vot"))
+        elif _ONSET.search(first.label) and _OFFSET.search(second.label):
+            spans.append(Interval(first.start, second.start, _ONSET.sub("", first.label) or "1"))
+    return spans if 2 * len(spans) == len(points) else []
 
 
 def _between_pairs(intervals: Sequence[Interval]) -> list[Interval]:

@@ -118,7 +118,8 @@ def _left_off(speaker: SpeakerTiers, said: Transcription) -> list[Problem]:
     cause = (
         f'{missing} of the {len(said.words)} words have no phones in tier "{speaker.phones.name}";'
     )
-    return [Problem(None, None, f"{cause} to measure them too, remove that tier")]
+    remedy = "to find the sounds of all by ear, give the word tier with {--phone-tier}"
+    return [Problem(None, None, Message(cause, remedy))]
 
 
 def _examples(phones: Sequence[Interval]) -> str:

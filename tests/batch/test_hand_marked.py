@@ -62,6 +62,7 @@ def times(tokens):
         ("vowel", ",".join(STRESSED), True),
         ("words", ",".join(STRESSED), True),
         ("Mary", ",".join(STRESSED), True),
+        ("word", " 1,".join(STRESSED) + " 2", True),
     ],
 )
 @pytest.mark.parametrize("language", ["en", "fa"])
@@ -208,6 +209,21 @@ def test_points_pick_their_vowels(said):
     assert all(v.start < point.start < v.end for v, point in zip(found, points, strict=True))
 
 
+def test_two_points_are_the_ends_of_a_vowel_or_a_vot(said):
+    def measured(spans, *labels):
+        ends = (
+            Interval(t, t, label) for s in times(spans) for t, label in zip(s, labels, strict=True)
+        )
+        grid = grid_of(said)
+        grid = grid.appended(Tier("landmarks", grid.start, grid.end, tuple(ends), is_points=True))
+        result = praat_capt.annotate(said.sound, grid, only="vowel,aspiration")
+        return times(result.vowels), [(stop.burst, stop.voicing) for stop in result.stops]
+
+    vots = [Interval(stop.burst - 0.002, stop.voicing + 0.004) for stop in said.stops]
+    assert measured(vots, "burst", "voicing") == ([], times(vots))
+    assert measured(said.vowels, "v_on", "v_off") == (times(said.vowels), [])
+
+
 def test_marked_tokens_can_be_corrected_and_given_targets(study, said):
     path = study.add(text=TEXT).with_suffix(".TextGrid")
     vots = [replace(stop.interval, label="vot") for stop in said.stops]
@@ -303,6 +319,9 @@ def test_one_marked_phone_does_not_hide_the_syllables_tiers(said):
 def test_words_that_a_phone_tier_leaves_off_are_counted(said):
     (note,) = annotate(said, words=said.words, phones=said.phones[:3]).problems
     assert note.reason.startswith('4 of the 5 words have no phones in tier "phones"')
+    grid = grid_of(said, words=said.words, phones=said.phones[:3])
+    by_ear = praat_capt.annotate(said.sound, grid, phone_tier="words", only="vowel")
+    assert [vowel.word for vowel in by_ear.vowels] == [*STRESSED]
 
 
 def test_vowels_that_are_all_labelled_alike_are_normalised_if_they_differ(said):
