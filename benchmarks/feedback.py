@@ -3,7 +3,7 @@
 import random
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import click
 import numpy as np
 
 from benchmarks.corpus_runs import FOLDER, report
+from benchmarks.hand_marks import read_voxangeles
 from benchmarks.proficiency import Run, mean, rated_phones, report_feedback, run
 from benchmarks.wrong_texts import MADE_UP, wrong_texts
 from praat_capt.acoustics import SAMPLING_RATE
@@ -18,6 +19,7 @@ from praat_capt.inference.catalogue import model_path
 from praat_capt.phones import CONSONANTS, VOWELS
 from praat_capt.phones.english import table
 from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest, samples_of
+from recipes.sounds.common_voice import SOUNDS
 
 _GROUPS = {
     "american": "North Americans",
@@ -27,8 +29,9 @@ _GROUPS = {
 }
 _MOST_OF_A_KIND = 60
 _PASSAGE = 7
+_FEWEST_WORDS = 50
 # A sound of another language, and the English one that a learner would use it for.
-_ATTEMPTS = table("DX=R X=HH S=TH B=V")
+_ATTEMPTS = table("DX=R X=HH S=TH B=V IY=IH UW=UH")
 
 _Outcomes = Iterable[tuple[Run, bool]]
 
@@ -53,6 +56,11 @@ def report_flagged(rows: dict[str, str], name: str, runs: Sequence[Run]) -> None
     commonest = ", ".join(f"{error} {count}" for error, count in named.most_common(6))
     refused = len(runs) - len(results)
     report(rows, f"Words flagged: {name}", f"{share(_flags(runs))}; {refused} refused; {commonest}")
+    speakers = defaultdict(list)
+    for one, flagged in _flags(runs):
+        speakers[one.item.speaker].append(flagged)
+    if rates := [np.mean(own) for own in speakers.values() if len(own) >= _FEWEST_WORDS]:
+        report({}, f"  the median of {len(rates)} speakers", f"{np.median(rates):.1%}")
 
 
 def _as_passages(items: Sequence[CorpusRecording], **options: str) -> list[Run]:
@@ -124,40 +132,74 @@ def report_rated(rows: dict[str, str], runs: Sequence[Run]) -> None:
         report(rows if kind[0] != " " else {}, f"speechocean762: phones named, {kind}", share(own))
 
 
-def report_attempts(items: Sequence[CorpusRecording]) -> None:
+def report_attempts(name: str, items: Sequence[CorpusRecording]) -> None:
     """Words of other languages, cut out and given as attempts at an English word."""
-    kinds: dict[str, list[tuple[Run, bool]]] = defaultdict(list)
-    for item in items:
-        samples = samples_of(item)
-        for word in item.words:
-            said = [label.partition("|")[0] for label in word.phones]
-            is_plain = len(said) > 3 and word.phones[0] == said[0] and said[1] in VOWELS
-            if not is_plain or said[0] not in _ATTEMPTS or len(kinds[said[0]]) == _MOST_OF_A_KIND:
-                continue
-            english = [x if x in (*VOWELS, *CONSONANTS) else _ATTEMPTS[x] for x in said[1:]]
-            first, stop = (round(word.edges[n] * SAMPLING_RATE) for n in (0, -1))
-            edges = [edge - word.edges[0] + 0.25 for edge in word.edges]
-            attempt = CorpusWord("word", [_ATTEMPTS[said[0]], *english], edges)
-            sound = np.pad(samples[first:stop], SAMPLING_RATE // 4)
-            one = run(replace(item, words=[attempt]), sound, "grid", only="consonant")
-            heard = one.result.consonants[0].heard if one.result else None
-            kinds[said[0]].append((one, heard == said[0]))
+    kinds: dict[str, list[tuple[Run, bool, bool]]] = defaultdict(list)
+    for item, word in ((x, word) for x in items for word in x.words):
+        said = [label.partition("|")[0] for label in word.phones]
+        places = (
+            n
+            for n, label in enumerate(word.phones)
+            if label in _ATTEMPTS and len(kinds[label]) < _MOST_OF_A_KIND and _is_plain(said, n)
+        )
+        if (place := next(places, None)) is None:
+            continue
+        english = [x if x in (*VOWELS, *CONSONANTS) else _ATTEMPTS[x] for x in said]
+        english[place] = _ATTEMPTS[said[place]]
+        edges = [edge - word.edges[0] + 0.25 for edge in word.edges]
+        first, stop = (round(word.edges[n] * SAMPLING_RATE) for n in (0, -1))
+        sound = np.pad(samples_of(item)[first:stop], SAMPLING_RATE // 4)
+        attempt = replace(item, words=[CorpusWord("word", english, edges)])
+        one = run(attempt, sound, "grid")
+        heard, errors = (
+            any(abs(x.start - edges[place]) < 0.001 and x.heard == said[place] for x in records)
+            for records in (
+                (*one.result.vowels, *one.result.consonants) if one.result else (),
+                one.result.errors if one.result else (),
+            )
+        )
+        kinds[said[place]].append((one, heard, errors))
     for sound, own in sorted(kinds.items()):
-        report({}, f"Other languages' {sound} for {_ATTEMPTS[sound]}: heard as said", share(own))
+        if own:
+            heard, named = (share((x[0], x[n]) for x in own) for n in (1, 2))
+            report({}, f"{name}: {sound} for {_ATTEMPTS[sound]}, heard; named", f"{heard}; {named}")
+
+
+def _is_plain(said: Sequence[str], n: int) -> bool:
+    """A consonant that starts its word, or the first vowel between two consonants."""
+    vowels = [k for k, phone in enumerate(said) if phone in VOWELS]
+    if said[n] in VOWELS:
+        return n == vowels[0] and 0 < n < len(said) - 1 and n + 1 not in vowels
+    return n == 0 and vowels[:1] == [1] and len(said) > 2
+
+
+def _voxangeles(folder: Path) -> Iterator[CorpusRecording]:
+    """The words whose phones all have English neighbours."""
+    for marked in read_voxangeles(folder):
+        phones = marked.truth.phones
+        labels = [SOUNDS.get(phone.label.replace("ː", ""), "") for phone in phones]
+        if phones and all(labels):
+            words = [CorpusWord("", labels, [*(x.start for x in phones), phones[-1].end])]
+            audio = str(marked.sound)
+            yield CorpusRecording(marked.sound.stem, "", marked.speaker, "test", audio, words)
 
 
 @click.command()
 @click.argument("prepared", type=FOLDER)
+@click.option("--voxangeles", type=FOLDER, help="Its audited words, a folder for each language.")
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
 @click.option("--quick", is_flag=True, help="Take every third recording of speechocean762.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the consonant model's card.")
-def main(prepared: Path, development: bool, quick: bool, write_cards: bool) -> None:
+def main(
+    prepared: Path, voxangeles: Path | None, development: bool, quick: bool, write_cards: bool
+) -> None:
     """PREPARED holds the manifests of recipes.corpora and recipes.sounds.prepare."""
     split, rows = "validation" if development else "test", dict[str, str]()
-    natives, voices, learners, others = (
+    natives, common_voice, voxforge, learners, others = (
         read_manifest(prepared, name, split)
-        for name in ("natives", "common-voice", "speechocean762", "other-languages")
+        for name in ("natives", "common-voice", "voxforge", "speechocean762", "other-languages")
     )
+    voices = [*common_voice, *voxforge]
     runs = [run(item, samples_of(item)) for item in natives[::2]]
     report_flagged(rows, "LibriSpeech", runs)
     report_consonants(rows, runs)
@@ -168,8 +210,10 @@ def main(prepared: Path, development: bool, quick: bool, write_cards: bool) -> N
             for code in ("en-US", "en-GB") if accent in ("american", "other-native") else ():
                 report_flagged({}, f"{name}, by passage, {code}", _as_passages(own, language=code))
     report_wrong_texts(rows, "LibriSpeech", [item for item in natives if len(item.words) <= 20])
-    report_wrong_texts(rows, "Common Voice", [item for item in voices if item.accent == "american"])
-    report_attempts(others)
+    report_wrong_texts(rows, "Volunteers", [item for item in voices if item.accent == "american"])
+    report_attempts("Common Voice", others)
+    if voxangeles:
+        report_attempts("VoxAngeles", list(_voxangeles(voxangeles)))
     runs = [run(item, samples_of(item)) for item in learners[:: 3 if quick else 1]]
     report_flagged(rows, "speechocean762", runs)
     report_rated(rows, runs)

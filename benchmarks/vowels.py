@@ -14,7 +14,8 @@ from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference.catalogue import model_path
 from praat_capt.phones import HILLENBRAND_VOWELS, THESIS_VOWELS
 from praat_capt.research.evaluation import metrics
-from recipes.corpora.manifest import CorpusRecording, read_manifest, samples_of
+from praat_capt.textgrid import read_grid
+from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest, samples_of
 from recipes.corpora.speech import transcription
 
 _SWAPPED_SHARE = 0.25
@@ -42,6 +43,20 @@ def hear(takes: Iterable[Take], among: Sequence[str]) -> Iterator[Token]:
         for v in praat_capt.annotate(sound_of(samples), grid, only="vowel", vowels=among).vowels:
             clear = bool(v.stress) and v.end - v.start >= _CLEAR_S - 1e-6
             yield Token(item.speaker, v.target, v.heard, v.confidence or 0, clear, v.target)
+
+
+def hear_vtr(folder: Path) -> Iterator[Token]:
+    """In the intervals that its authors marked, of the ten vowels' own labels."""
+    for path in sorted(folder.rglob("*.TextGrid")):
+        phones = read_grid(path).tiers[0].labelled
+        words = [
+            CorpusWord("", [phone.label.upper()], [phone.start, phone.end])
+            for phone in phones
+            if phone.label.upper() in THESIS_VOWELS
+        ]
+        sound = str(path.with_suffix(".wav"))
+        item = CorpusRecording(path.stem, "vtr", path.parent.name, "test", sound, words)
+        yield from hear([(item, samples_of(item))], THESIS_VOWELS) if words else ()
 
 
 def hear_swapped(takes: Sequence[Take], rng: np.random.Generator) -> Iterator[Token]:
@@ -102,9 +117,10 @@ def calibration_error(tokens: Sequence[Token]) -> float:
 
 @click.command()
 @click.argument("prepared", type=FOLDER)
+@click.option("--vtr", type=FOLDER, help="VTR's sentences, which no model learned from.")
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the model's card.")
-def main(prepared: Path, development: bool, write_cards: bool) -> None:
+def main(prepared: Path, vtr: Path | None, development: bool, write_cards: bool) -> None:
     """PREPARED holds the corpus manifests."""
     rng, split = np.random.default_rng(0), "validation" if development else "test"
     words, sentences = (
@@ -118,6 +134,10 @@ def main(prepared: Path, development: bool, write_cards: bool) -> None:
         report(rows, f"Hillenbrand, {name}: accuracy", result)
     read = [token for token in hear(sentences, ten) if token.truth in ten]
     report(rows, "LibriSpeech, 10 vowels: macro recall", scored(read, ten, metrics.macro_recall))
+    marked = list(hear_vtr(vtr)) if vtr else []
+    for name, metric in (("accuracy", metrics.accuracy), ("macro recall", metrics.macro_recall)):
+        if marked:
+            report(rows, f"VTR, 10 vowels: {name}", scored(marked, ten, metric))
     headline = dict(rows)
     report(rows, "LibriSpeech, 10 vowels: accuracy", scored(read, ten, metrics.accuracy))
     recalls = metrics.recalls([token.truth for token in read], [token.heard for token in read])

@@ -1,4 +1,4 @@
-"""Results of 0.1.0 that nothing records. Its VOTs differ from today's without being edits."""
+"""Results of 0.1.0 that nothing records. Its VOTs and vowels differ from today's, unedited."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -6,7 +6,8 @@ from dataclasses import replace
 from praat_capt.corrections.baseline import Baseline, TierEntry
 from praat_capt.corrections.edits import capt_tiers
 from praat_capt.intervals import Interval, touching
-from praat_capt.tasks.table import ASPIRATION, CONSONANT, PROFICIENCY
+from praat_capt.settings import DEFAULT_MODEL, Settings
+from praat_capt.tasks.table import ASPIRATION, CONSONANT, PROFICIENCY, VOWEL
 from praat_capt.textgrid import Grid
 
 
@@ -14,6 +15,14 @@ def could_be_its_result(grid: Grid) -> bool:
     """Scores show that a model wrote the tiers, and the missing consonants which one."""
     names = " ".join(capt_tiers(grid)).lower()
     return PROFICIENCY.tier in names and CONSONANT.tier not in names
+
+
+def its_settings(grid: Grid, settings: Settings) -> Settings | None:
+    """With its default vowel model, unless the grid or the settings rule that out."""
+    has_consonants = CONSONANT.tier in " ".join(capt_tiers(grid)).lower()
+    if has_consonants or settings.model(VOWEL.name) != DEFAULT_MODEL:
+        return None
+    return settings.with_options(vowel_model="embeddings")
 
 
 def with_its_vots_unedited(kept: Baseline, fresh: Baseline, names: Iterable[str]) -> Baseline:

@@ -8,7 +8,10 @@ from praat_capt.files import shipped_folder
 
 SHIPPED = shipped_folder("onnx_models")
 """Holds TASK-NAME.onnx."""
-PARTS = ("boundary", "encoder", "formant", "backness", "likeness", "scales", "stress", "vot")
+PARTS = (
+    *("boundary", "encoder", "formant", "backness", "vot"),
+    *("likeness", "scales", "stress", "feedback"),
+)
 """Models that the others build on, and that no option replaces."""
 
 

@@ -22,7 +22,6 @@ _FLOOR = 0.003
 """No one row rules a sound out."""
 _OTHER_VOWEL = 0.3
 """A neighbouring vowel may itself be said wrongly, which is no evidence about this place."""
-_MOST_DOUBT = 6.0
 _BATCH = 128
 _NEARBY = 16 * _BATCH
 """A batch is of neighbours, so that it reads only a part of a long recording's frames."""
@@ -41,12 +40,6 @@ class Place:
 def rows_of(frames: Frames, phone: Phone) -> slice:
     start, end = phone.encoder_shifts
     return frames.rows(phone.start + start, phone.end + end)
-
-
-def doubt(frames: Frames, phone: Phone) -> float:
-    """How far even the aligner's posteriors, which forgive an accent, are from the target."""
-    rows = frames.log_posteriors[rows_of(frames, phone)]
-    return min(-float(rows[:, _column(phone.target)].max()), _MOST_DOUBT)
 
 
 def place_of(frames: Frames, phones: Sequence[Phone], index: int) -> Place:

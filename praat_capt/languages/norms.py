@@ -27,7 +27,9 @@ class Evidence:
 
     norm: Norm
     doubt: float = 0.0
-    """How far even the aligner's posteriors, which forgive an accent, are from the target."""
+    """How far even the aligner's posteriors, which forgive an accent, are from any right sound."""
+    strict_doubt: float = 0.0
+    """The same, by the strict posteriors."""
     ratio: float = 0.0
     """How many times better the sound that was heard fits than any right one."""
 

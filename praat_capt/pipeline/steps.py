@@ -85,13 +85,20 @@ def likely_baselines(sound: LabelledSound, result: Grid, settings: Settings) -> 
     ways = dict.fromkeys([bool(refined_tiers(result)), settings.refine])
     settings, *others = (replace(settings, formant_tracks=False, refine=way) for way in ways)
     baselines = [annotate([sound], way)[0].baseline for way in (settings, *others)]
-    tiers = [
-        (result.tiers[n], baselines[0].histories.get(name))
-        for name, n in capt_tiers(result).items()
-        if VOWEL.tier in name
-    ]
-    if sum(len(compared(tier, old).marks) for tier, old in tiers if old) >= DECISIVE:
-        counts = Counter(item.label.rstrip("12") for tier, _ in tiers for item in tier.labelled)
+    tiers = {name: result.tiers[n] for name, n in capt_tiers(result).items() if VOWEL.tier in name}
+
+    def differences(baseline: Baseline) -> int:
+        known = tiers.keys() & baseline.histories.keys()
+        return sum(len(compared(tiers[name], baseline.histories[name]).marks) for name in known)
+
+    if differences(baselines[0]) and (earlier := first_release.its_settings(result, settings)):
+        baselines.append(annotate([sound], earlier)[0].baseline)
+        is_nearer = differences(baselines[-1]) < differences(baselines[0])
+        if is_nearer and first_release.could_be_its_result(result):
+            baselines.insert(0, baselines.pop())
+        settings = earlier if is_nearer else settings
+    if min(map(differences, baselines)) >= DECISIVE:
+        counts = Counter(x.label.rstrip("12") for tier in tiers.values() for x in tier.labelled)
         for labels in dict.fromkeys([(), tuple(counts), tuple(v for v in counts if counts[v] > 1)]):
             if len(labels) != 1 and labels != settings.vowels:
                 with contextlib.suppress(UsageError):  # they are not the model's labels

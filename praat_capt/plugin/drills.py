@@ -17,7 +17,7 @@ from praat_capt.plugin.advice import work_on
 from praat_capt.plugin.descriptions import paragraph
 from praat_capt.plugin.exchange import Reply, Request
 from praat_capt.report.practice import SaidWord, most_worth_practising, said_words
-from praat_capt.tasks.feedback.habits import Sound, is_suspect
+from praat_capt.tasks.feedback.suspects import ADDITION, Sound, suspects_in
 from praat_capt.tasks.feedback.tips import Tips, quoted, symbol
 from praat_capt.transcripts import Transcript
 
@@ -97,8 +97,9 @@ def _verdicts(
         if word.row.start is not None and target:
             span = Interval(word.row.start, word.row.end)
             sounds: list[Sound] = [*inside(speaker.vowels, span), *inside(speaker.consonants, span)]
-            is_confused = any(
-                s.heard == other or is_suspect(s) for s in sounds if s.target == target
+            sounds = [sound for sound in sounds if sound.target == target]
+            is_confused = any(sound.heard == other for sound in sounds) or any(
+                suspect.outcome != ADDITION for suspect in suspects_in(sounds)
             )
             is_faulty = any(f.target == target or f.kind == "unclear" for f in word.faults)
             yield word, not (is_confused or is_faulty)

@@ -1,8 +1,10 @@
 """A corpus recording as the three tasks see it."""
 
+from itertools import pairwise
+
 from praat_capt.intervals import Interval
 from praat_capt.textgrid import transcribe
-from praat_capt.transcription import Transcription
+from praat_capt.transcription import Phone, Transcription
 from recipes.corpora.manifest import CorpusRecording
 
 
@@ -17,3 +19,12 @@ def transcription(recording: CorpusRecording) -> Transcription:
     return transcribe(
         phones, [Interval(word.edges[0], word.edges[-1], word.text) for word in aligned]
     )
+
+
+def phones_of(row: CorpusRecording) -> list[Phone]:
+    """Bare ones. Of a label with several classes, such as `EH|EY`, the first is the target."""
+    return [
+        Phone(start, end, label, label.replace("AH0", "AX").split("|")[0].rstrip("012"))
+        for word in row.words
+        for (start, end), label in zip(pairwise(word.edges), word.phones, strict=True)
+    ]

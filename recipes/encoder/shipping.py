@@ -6,7 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import onnx
-import onnxruntime
 import torch
 from onnxruntime.quantization import quantize_dynamic
 from torch import Tensor, nn
@@ -24,6 +23,7 @@ from recipes.encoder.listener import Listener
 from recipes.encoder.network import SCORE_WIDTH, Encoder
 from recipes.encoder.second_opinion import SecondOpinion
 from recipes.encoder.spectrum import RATE, LogMel
+from recipes.fusing import fused
 from recipes.sounds.fit import with_head
 from recipes.sounds.network import StrictHead
 
@@ -65,7 +65,7 @@ def ship_encoder(listener: Listener, folder: Path) -> None:
     untrained = StrictHead(listener.encoder.shape.width)  # until recipes.sounds has run
     graph = with_head(graph, untrained)
     _save(graph, Card("encoder", "capt", "samples", CLASSES, encoder=name), folder)
-    card = Card("vowel", "capt", "encoder-vowel", VOWELS, encoder=name)
+    card = Card("vowel", "embeddings", "encoder-vowel", VOWELS, encoder=name)
     _save(_vowel_graph(listener.vowel_head), card, folder)
 
 
@@ -76,7 +76,7 @@ def ship_scorer(scorer: Scorer, second_opinion: SecondOpinion, folder: Path) -> 
 
 def _save(graph: onnx.ModelProto, card: Card, folder: Path) -> None:
     card = replace(card, training_data=_TRAINING_DATA, licence=_LICENCE)
-    save_model(graph, card, folder / f"{card.task}-capt.onnx")
+    save_model(graph, card, folder / f"{card.task}-{card.name}.onnx")
 
 
 def _encoder_graph(encoder: Encoder) -> onnx.ModelProto:
@@ -93,7 +93,7 @@ def _encoder_graph(encoder: Encoder) -> onnx.ModelProto:
         path = Path(folder) / "encoder.onnx"
         # 7-bit weights cannot overflow on processors without VNNI.
         quantize_dynamic(graph, path, ["MatMul"], True, True, nodes_to_quantize=large)
-        return _optimised(onnx.load(path))
+        return fused(onnx.load(path))
 
 
 def _vowel_graph(head: nn.Module) -> onnx.ModelProto:
@@ -114,20 +114,4 @@ def _scorer_graph(scorer: Scorer, second_opinion: SecondOpinion) -> onnx.ModelPr
     free_axes = dict.fromkeys(example, (0,))
     example["measures"] = torch.zeros(len(second_opinion.scale))
     module = _OneUtterance(scorer, second_opinion)
-    return _optimised(from_torch(module, example, outputs, free_axes))
-
-
-def _optimised(graph: onnx.ModelProto) -> onnx.ModelProto:
-    """With the fusions that suit any processor already made, so that it loads sooner."""
-    options = onnxruntime.SessionOptions()
-    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_EXTENDED
-    with tempfile.TemporaryDirectory() as folder:
-        options.optimized_model_filepath = str(Path(folder) / "optimised.onnx")
-        onnxruntime.InferenceSession(graph.SerializeToString(), options, ["CPUExecutionProvider"])
-        fused = onnx.load(options.optimized_model_filepath)
-    # The file lists the newest version of every domain, which older runtimes would refuse.
-    used = {node.domain for node in fused.graph.node}
-    kept = [opset for opset in fused.opset_import if opset.domain in used]
-    fused.ClearField("opset_import")
-    fused.opset_import.extend(kept)
-    return fused
+    return fused(from_torch(module, example, outputs, free_axes))

@@ -13,24 +13,25 @@ from torch import Tensor
 from torch.nn import functional
 
 from recipes.encoder.spectrum import MEL_BANDS, RATE, LogMel, bin_frequencies, mel_filters
-from recipes.sounds.spectra import Splicer, allowed
+from recipes.sounds.spectra import allowed
+from recipes.sounds.splicing import Splicer, Way
 
-ROWS = 192
+ROWS = 256
 _allowed = functools.cache(allowed)
 _FILTERS = mel_filters(bin_frequencies())
 _HZ = bin_frequencies() @ _FILTERS / _FILTERS.sum(0)
 
 
 def batch(
-    splicers: Sequence[Splicer], spliced_share: float, draw: random.Random, varied: bool = True
+    sources: Sequence[tuple[Splicer, Way]], draw: random.Random, varied: bool = True
 ) -> tuple[Tensor, Tensor]:
-    """(splicers, ROWS, bands) log-mel rows, and the classes that each row may count as."""
+    """(sources, ROWS, bands) log-mel rows, and the classes that each row may count as."""
     mels, classes = [], []
-    for splicer in splicers:
+    for splicer, way in sources:
         # Learners, and anyone who reads a word list, are slow.
         step = 1 / draw.triangular(0.8, 1.9, 1) if varied and draw.random() < 0.6 else 1
         places = np.arange(ROWS) * step
-        mel, labels = splicer.stretch(int(places[-1]) + 2, draw.random() < spliced_share, draw)
+        mel, labels = splicer.stretch(int(places[-1]) + 2, way, draw)
         earlier, share = places.astype(int), (places % 1).astype(np.float32)[:, None]
         mel = mel.astype(np.float32)
         mels.append(mel[earlier] * (1 - share) + mel[earlier + 1] * share)

@@ -1,32 +1,21 @@
-"""Common Voice's published layout: English by accent, and other languages as eSpeak reads them."""
+"""Common Voice's published layout: other languages, as eSpeak reads them."""
 
-import csv
 import re
 import subprocess
 import zlib
-from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from praat_capt.phones.english import table
 from recipes.corpora.manifest import CorpusRecording, CorpusWord
+from recipes.corpora.voices import common_voice_recording, common_voice_rows
 
 LANGUAGES = "es it de pl cs ca pt ru el eu fi et hu tr ro id nl fr cy sl lt lv sv-SE ka"
 """Those whose spelling tells eSpeak their sounds."""
 
-# A speaker's own description, by its first match. Mixed accents are in no group.
-_ACCENTS = {
-    "": "mix|england english,united|mid-atlantic|filipino|khoja|xhosa",
-    "foreign": "german|scandinav|israel|hispanic|dutch|russian|second lang|chinese|french|ukrain"
-    "|turkish|czech|hong kong",
-    "south-asian": "india",
-    "other-native": "england|austral|irish|ireland|scot|zealand|southern african|midlands|wales",
-    "american": "united states|canad|^us$",
-}
-_MOST_OF_A_SPEAKER = 50
-
 # The classes that each sound may count as. It is aligned as the first.
-_SOUNDS = table(
+SOUNDS = table(
     """
     i=IY ɪ=IH|IY e=EY|EH|IH ɛ=EH|EY æ=AE|EH a=AA|AE|AH ɑ=AA|AH ɐ=AH|AX|AA ʌ=AH|AX|AA ɔ=AO|OW
     o=OW|AO u=UW ʊ=UH|UW ə=AX|AH|IH|EH ɜ=AX|AH ɨ=IH|AX|IY ɯ=IH|AX|UH y=UW|IY|IH ʉ=UW
@@ -46,47 +35,19 @@ _EXCEPTIONS = {
     "el": table("s=S|SH"),
     "et": table("b=P|B d=T|D ɡ=K|G"),
 }
-_SYMBOL = re.compile("|".join(sorted(_SOUNDS, key=len, reverse=True)))
-
-
-def english(folder: Path) -> Iterator[CorpusRecording]:
-    """Only North Americans are trained on, so that other accents show how fair a model is."""
-    for row in _rows(folder):
-        described = (row.get("accents") or row.get("accent") or "").lower()
-        accent = next((name for name, words in _ACCENTS.items() if re.search(words, described)), "")
-        splits = ("validation", "test", *["train"] * 2 * (accent == "american"))
-        split = splits[zlib.crc32(row["client_id"].encode()) % len(splits)]
-        words = [CorpusWord(word) for word in row["sentence"].split()]
-        yield _recording(folder, row, "common-voice", split, words, accent)
+_SYMBOL = re.compile("|".join(sorted(SOUNDS, key=len, reverse=True)))
 
 
 def other_language(folder: Path) -> Iterator[CorpusRecording]:
     """Each phone's label names the classes that it may count as, such as `EH|EY`."""
     language = folder.name.partition("-")[0]
-    sounds = _SOUNDS | _EXCEPTIONS.get(language, {})
-    for row in _rows(folder):
+    sounds = SOUNDS | _EXCEPTIONS.get(language, {})
+    for row in common_voice_rows(folder):
         command = ["espeak-ng", "-q", "--ipa", "--sep=_", "-v", language, "--stdin"]
         ipa = subprocess.check_output(command, input=row["sentence"], encoding="utf-8")
         if not re.search(r"[(?]", ipa):  # a word of another language, or an unknown sound
             read = ((word, [sounds[x] for x in _SYMBOL.findall(word)]) for word in ipa.split())
             words = [CorpusWord(word, phones) for word, phones in read if phones]
             split = {0: "validation", 1: "test"}.get(zlib.crc32(row["client_id"].encode()) % 10)
-            yield _recording(folder, row, "other-languages", split or "train", words, language)
-
-
-def _rows(folder: Path) -> Iterator[dict[str, str]]:
-    taken: Counter[str] = Counter()
-    with (folder / "validated.tsv").open(encoding="utf-8", newline="") as lines:
-        for row in csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE):
-            if (folder / "clips" / row["path"]).exists():
-                taken[row["client_id"]] += 1
-                if taken[row["client_id"]] <= _MOST_OF_A_SPEAKER:
-                    yield row
-
-
-def _recording(
-    folder: Path, row: dict[str, str], corpus: str, split: str, words: list[CorpusWord], accent: str
-) -> CorpusRecording:
-    audio = (folder / "clips" / row["path"]).resolve()
-    speaker = row["client_id"][:12]
-    return CorpusRecording(audio.stem, corpus, speaker, split, str(audio), words, accent=accent)
+            recording = common_voice_recording(folder, row, language)
+            yield replace(recording, corpus="other-languages", split=split or "train", words=words)

@@ -4,9 +4,8 @@ It learns from natives' speech, aligned with texts in which some consonants are 
 """
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 import onnx
@@ -21,6 +20,7 @@ from praat_capt.research.training.export import from_torch
 from praat_capt.tasks.consonants.features import LABELS, fits
 from praat_capt.transcription import Phone
 from recipes.corpora.manifest import CorpusRecording
+from recipes.corpora.speech import phones_of
 
 _EXTRA_SHARE = 0.04
 _EXTRA_S = 0.015
@@ -45,25 +45,17 @@ class Calibration(nn.Module):
         return (self.log_likelihoods(fits) + priors).softmax(-1)
 
 
-def examples(rows: Sequence[CorpusRecording]) -> tuple[np.ndarray, np.ndarray]:
+def examples(rows: Iterable[tuple[CorpusRecording, Recording]]) -> tuple[np.ndarray, np.ndarray]:
     """Each consonant's fits, and its place in LABELS."""
     draw, found, classes = random.Random(0), [], []
-    for row in rows:
-        phones = list(_with_extras(_phones(row), draw))
+    for row, recording in rows:
+        phones = list(_with_extras(phones_of(row), draw))
         # Of other languages, only the consonants that English lacks.
         wanted = LABELS[-2:] if row.corpus == "other-languages" else LABELS
         if indices := [n for n, phone in enumerate(phones) if phone.label in wanted]:
-            found.append(fits(Recording.open(row.audio).frames, phones, indices))
+            found.append(fits(recording.frames, phones, indices))
             classes += [LABELS.index(phones[n].label) for n in indices]
     return np.concatenate(found), np.array(classes)
-
-
-def _phones(row: CorpusRecording) -> list[Phone]:
-    return [
-        Phone(start, end, label, label.replace("AH0", "AX").split("|")[0].rstrip("012"))
-        for word in row.words
-        for (start, end), label in zip(pairwise(word.edges), word.phones, strict=True)
-    ]
 
 
 def _with_extras(phones: Sequence[Phone], draw: random.Random) -> Iterator[Phone]:

@@ -10,22 +10,36 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 from tqdm import trange
 
-from praat_capt.phones import VOWELS
 from praat_capt.research.training.export import from_torch
 from recipes.encoder.spectrum import MEL_BANDS
+from recipes.fusing import fused
 from recipes.sounds.batches import batch
-from recipes.sounds.network import MEL, FrozenLayers, StrictHead, layer_output, part_of
-from recipes.sounds.spectra import Splicer
+from recipes.sounds.network import (
+    DEPTHS,
+    MEL,
+    STRICT,
+    FrozenLayers,
+    StrictHead,
+    layer_output,
+    part_of,
+)
+from recipes.sounds.splicing import Splicer, Way
 
-SHARES = {"natives": 12, "common-voice": 1, "untranscribed": 3, "other-languages": 8}
+SHARES: dict[tuple[str, Way], int] = {
+    ("natives", "misread"): 5,
+    ("natives", "shuffled"): 3,
+    ("common-voice", "shuffled"): 1,
+    ("common-voice-1", "as said"): 1,
+    ("common-voice-1", "shuffled"): 1,
+    ("voxforge", "misread"): 1,
+    ("untranscribed", "shuffled"): 1,
+    ("hillenbrand", "as said"): 1,
+    ("other-languages", "as said"): 2,
+    ("other-languages", "shuffled"): 2,
+}
 """How many stretches of a batch come from each corpus."""
-DEPTH = 2
-_SPLICED_SHARE = 0.65
-_OTHERS_WEIGHT = 0.5
-"""Of rows that are no consonant: vowels have a model of their own."""
-_RATE = 2e-3
+_RATE = 3e-3
 _CHECKPOINT_STEPS = 250
-_OUTPUT = "strict_log_posteriors"
 
 
 def fit_head(
@@ -34,51 +48,57 @@ def fit_head(
     """It goes on from the checkpoint, if there is one."""
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    head, frozen = StrictHead(), FrozenLayers(encoder, [DEPTH])
-    optimiser = torch.optim.AdamW(
-        head.parameters(), betas=(0.9, 0.98), weight_decay=0.05, fused=True
-    )
-    splicers = [corpora[name] for name, count in SHARES.items() for _ in range(count)]
+    head, frozen = StrictHead(), FrozenLayers(encoder, map(layer_output, DEPTHS))
+    optimisers = _optimisers(head)
+    sources = [(corpora[name], way) for (name, way), n in SHARES.items() for _ in range(n)]
+    parts: list[StrictHead | torch.optim.Optimizer] = [head, *optimisers]
     done = 0
     if checkpoint.exists():
-        done, weights, moments = torch.load(checkpoint)
-        head.load_state_dict(weights)
-        optimiser.load_state_dict(moments)
+        done, *states = torch.load(checkpoint)
+        for part, state in zip(parts, states, strict=True):
+            part.load_state_dict(state)
     for step in trange(done + 1, steps + 1, disable=None):
         torch.manual_seed(step)
-        optimiser.param_groups[0]["lr"] = _RATE * min(step / 100, 1, 2 * (1 - step / steps))
-        mel, allowed = batch(splicers, _SPLICED_SHARE, random.Random(step))
+        mel, allowed = batch(sources, random.Random(step))
         with torch.autocast("cpu", torch.bfloat16):
             posteriors = head(mel, *frozen(mel))
-        optimiser.zero_grad()
-        losses = -posteriors.masked_fill(~allowed, -1e4).logsumexp(-1)
-        is_consonant = allowed[..., 1 + len(VOWELS) :].any(-1)
-        (losses * torch.where(is_consonant, 1, _OTHERS_WEIGHT)).mean().backward()
-        optimiser.step()
+        head.zero_grad()
+        posteriors.masked_fill(~allowed, -1e4).logsumexp(-1).mean().neg().backward()
+        for optimiser in optimisers:
+            optimiser.param_groups[0]["lr"] = _RATE * min(step / 100, 1, 1.3 * (1 - step / steps))
+            optimiser.step()
         if step % _CHECKPOINT_STEPS == 0:
-            torch.save((step, head.state_dict(), optimiser.state_dict()), checkpoint)
+            torch.save((step, *(part.state_dict() for part in parts)), checkpoint)
     return head
+
+
+def _optimisers(head: StrictHead) -> list[torch.optim.Optimizer]:
+    """Muon suits only the hidden matrices."""
+    hidden = {x for x in head.parameters() if x.ndim == 2 and x is not head.end.weight}
+    matrices, others = ([x for x in head.parameters() if (x in hidden) == way] for way in (1, 0))
+    return [
+        torch.optim.Muon(matrices, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, betas=(0.9, 0.98), weight_decay=0, fused=True),
+    ]
 
 
 def with_head(encoder: onnx.ModelProto, head: StrictHead) -> onnx.ModelProto:
     """The encoder's graph with this strict head, in place of any that it had."""
-    example = {
-        "mel": torch.zeros(2, 8, MEL_BANDS),
-        "layer": torch.zeros(2, 4, len(head.norm.weight)),
-    }
+    example = {MEL: torch.zeros(2, 8, MEL_BANDS)}
+    example |= {layer_output(depth): torch.zeros(2, 4, head.layer_width) for depth in DEPTHS}
     traced = from_torch(head, example, ["output"], dict.fromkeys(example, (0, 1)))
-    large = [node.name for node in traced.graph.node if "/blocks." in node.name]
+    large = [node.name for node in traced.graph.node if "/end/" not in node.name]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "head.onnx"
         quantize_dynamic(traced, path, ["MatMul"], True, True, nodes_to_quantize=large)
-        upper = onnx.compose.add_prefix(onnx.load(path), "strict/").graph
-    others = [value.name for value in encoder.graph.output if value.name != _OUTPUT]
+        upper = onnx.compose.add_prefix(fused(onnx.load(path)), "strict/").graph
+    others = [value.name for value in encoder.graph.output if value.name != STRICT]
     joined = part_of(encoder, "samples", others)
-    names = {"strict/mel": MEL, "strict/layer": layer_output(DEPTH), "strict/output": _OUTPUT}
+    names = {f"strict/{name}": name for name in example} | {"strict/output": STRICT}
     for node in upper.node:
         node.input[:] = [names.get(name, name) for name in node.input]
         node.output[:] = [names.get(name, name) for name in node.output]
-    upper.output[0].name = _OUTPUT
+    upper.output[0].name = STRICT
     joined.graph.node.extend(upper.node)
     joined.graph.initializer.extend(upper.initializer)
     joined.graph.output.insert(2, upper.output[0])

@@ -1,5 +1,7 @@
 """The strict head, and the part of the shipped encoder that it reads."""
 
+from collections.abc import Iterable
+
 import onnx
 import onnxruntime
 import torch
@@ -12,6 +14,9 @@ from recipes.encoder.spectrum import MEL_BANDS
 
 MEL = "/log_mel/Add_3_output_0"
 """The name of the log-mel rows in the encoder's graph."""
+STRICT = "strict_log_posteriors"
+DEPTHS = (1, 2, 3)
+"""The top layer guesses a phone from its word."""
 
 
 def layer_output(depth: int) -> str:
@@ -21,10 +26,10 @@ def layer_output(depth: int) -> str:
 class StrictHead(nn.Module):
     """Each block sees one more 20 ms row on either side: too few to show it the word."""
 
-    def __init__(self, layer_width: int = STUDENT.width, width: int = 256, blocks: int = 3) -> None:
+    def __init__(self, layer_width: int = STUDENT.width, width: int = 320, blocks: int = 4) -> None:
         super().__init__()
-        self.norm = nn.LayerNorm(layer_width)
-        self.start = nn.Linear(layer_width + 2 * MEL_BANDS, width)
+        self.layer_width = layer_width
+        self.start = nn.Linear(len(DEPTHS) * layer_width + 2 * MEL_BANDS, width)
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(blocks + 1))
         self.blocks = nn.ModuleList(
             nn.Sequential(nn.Linear(3 * width, width), nn.GELU(), nn.Linear(width, width))
@@ -32,10 +37,11 @@ class StrictHead(nn.Module):
         )
         self.end = nn.Linear(width, 2 * len(STRICT_CLASSES))
 
-    def forward(self, mel: Tensor, layer: Tensor) -> Tensor:
+    def forward(self, mel: Tensor, *layers: Tensor) -> Tensor:
         """(batch, 10 ms rows, STRICT_CLASSES) log posteriors."""
         spectrum = 2 * mel.reshape(mel.shape[0], -1, 2 * MEL_BANDS)
-        x = self.start(torch.cat([self.norm(layer), spectrum], dim=-1))
+        normal = [functional.layer_norm(layer, [self.layer_width]) for layer in layers]
+        x = self.start(torch.cat([*normal, spectrum], dim=-1))
         for norm, block in zip(self.norms, self.blocks, strict=False):
             wide = functional.pad(norm(x), (0, 0, 1, 1))
             x = x + block(torch.cat([wide[:, :-2], wide[:, 1:-1], wide[:, 2:]], dim=-1))
@@ -64,10 +70,10 @@ def part_of(encoder: onnx.ModelProto, source: str, outputs: list[str]) -> onnx.M
 class FrozenLayers:
     """The shipped 8-bit layers themselves, so that training sees what annotation will."""
 
-    def __init__(self, encoder: onnx.ModelProto, depths: list[int]) -> None:
+    def __init__(self, encoder: onnx.ModelProto, outputs: Iterable[str]) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = torch.get_num_threads()
-        graph = part_of(encoder, MEL, [layer_output(depth) for depth in depths])
+        graph = part_of(encoder, MEL, list(outputs))
         self._session = onnxruntime.InferenceSession(graph.SerializeToString(), options)
 
     def __call__(self, mel: Tensor) -> list[Tensor]:

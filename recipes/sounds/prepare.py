@@ -6,38 +6,53 @@ from itertools import groupby
 from pathlib import Path
 
 import click
-from praat_capt.alignment.text import Token, Word
+import numpy as np
 
 from praat_capt.alignment import align, recognise, search
 from praat_capt.alignment.evidence import Stretch
 from praat_capt.errors import CaptError
+from praat_capt.languages.norms import Norm
+from praat_capt.languages.words import TextToken, Word
 from praat_capt.phones import VOWELS
 from praat_capt.recording import Recording
+from praat_capt.tasks.evidence import evidence_of
 from praat_capt.transcription import Phone
-from recipes.corpora import layouts
+from recipes.corpora import layouts, voices
 from recipes.corpora.manifest import CorpusRecording, CorpusWord, write_manifest
 from recipes.sounds import common_voice
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+_MOST_DOUBT = 0.6
+"""Of clips with no accent given. Two thirds of North Americans' are under it, and few others."""
 
 
 @click.command()
 @click.option("--librispeech", type=_FOLDER, help="LibriSpeech subsets.")
 @click.option("--untranscribed", type=_FOLDER, help="FLAC files of more speakers, one for each.")
-@click.option("--common-voice", "voices", type=_FOLDER, multiple=True, help="Common Voice English.")
+@click.option("--common-voice", "english", type=_FOLDER, multiple=True, help="Its English.")
+@click.option("--first-common-voice", type=_FOLDER, help="The release of 2017.")
+@click.option("--voxforge", type=_FOLDER, help="VoxForge's English submissions.")
 @click.option("--languages", type=_FOLDER, help="A Common Voice folder for each language.")
 @click.option("-o", "--output", type=Path, required=True, help="The prepared folder.")
 def main(
     librispeech: Path | None,
     untranscribed: Path | None,
-    voices: tuple[Path, ...],
+    english: tuple[Path, ...],
+    first_common_voice: Path | None,
+    voxforge: Path | None,
     languages: Path | None,
     output: Path,
 ) -> None:
     """Write a manifest for each corpus. Recordings that do not fit their text are left out."""
-    if voices:
-        rows = (row for folder in voices for row in common_voice.english(folder))
+    if english:
+        rows = voices.capped_by_speaker(x for own in english for x in voices.common_voice(own))
         write_manifest(_aligned(rows), output / "common-voice.jsonl")
+    if first_common_voice:
+        rows = _aligned(voices.first_common_voice(first_common_voice), _MOST_DOUBT)
+        write_manifest(rows, output / "common-voice-1.jsonl")
+    if voxforge:
+        rows = voices.capped_by_speaker(voices.voxforge(voxforge))
+        write_manifest(_aligned(rows), output / "voxforge.jsonl")
     if librispeech:
         write_manifest(_aligned(layouts.librispeech(librispeech)), output / "natives.jsonl")
     if untranscribed:
@@ -45,19 +60,30 @@ def main(
         write_manifest(map(_recognised, paths), output / "untranscribed.jsonl")
     if languages:
         folders = (languages / code for code in common_voice.LANGUAGES.split())
-        rows = (row for folder in folders for row in common_voice.other_language(folder))
+        rows = voices.capped_by_speaker(
+            row for folder in folders for row in common_voice.other_language(folder)
+        )
         write_manifest(filter(None, map(_forced, rows)), output / "other-languages.jsonl")
 
 
-def _aligned(rows: Iterable[CorpusRecording]) -> Iterator[CorpusRecording]:
+def _aligned(
+    rows: Iterable[CorpusRecording], most_doubt: float = np.inf
+) -> Iterator[CorpusRecording]:
     for row in rows:
         try:
-            found = align(Recording.open(row.audio), row.text)
+            recording = Recording.open(row.audio)
+            found = align(recording, row.text)
         except CaptError:
             continue
-        if not found.unread and not found.added:
+        is_clear = row.split != "train" or _doubt(recording, found.phones) <= most_doubt
+        if is_clear and not found.unread and not found.added:
             by_word = (list(own) for _, own in groupby(found.phones, lambda phone: phone.word))
             yield replace(row, words=[_word(found.word_of(own[0]), own) for own in by_word])
+
+
+def _doubt(recording: Recording, phones: Sequence[Phone]) -> float:
+    norms = [Norm(phone.target, frozenset([phone.target])) for phone in phones]
+    return float(np.mean([x.doubt for x in evidence_of(recording.frames, phones, norms) if x]))
 
 
 def _recognised(path: Path) -> CorpusRecording:
@@ -77,7 +103,7 @@ def _forced(row: CorpusRecording) -> CorpusRecording | None:
     frames = recording.frames
     stretch = Stretch.without_long_pauses(frames, frames.rows(recording.start, recording.end))
     words = [replace(word, phones=[x for x, _ in groupby(word.phones)]) for word in row.words]
-    tokens = [Token("", ((Word("", _as_english(word.phones)),),)) for word in words]
+    tokens = [TextToken("", ((Word("", _as_english(word.phones)),),)) for word in words]
     found = search.force(stretch, tokens, range(len(tokens))) if len(stretch) else []
     if not found:
         return None

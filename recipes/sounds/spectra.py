@@ -1,10 +1,6 @@
-"""Aligned speech as log-mel rows, and stretches of it that spell no words."""
+"""Aligned speech as log-mel rows."""
 
-import random
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -16,11 +12,8 @@ from praat_capt.recording import Recording
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.encoder.spectrum import LogMel
 
-_JUMP = 0.45
-"""The chance of leaving a recording, at the middle of each phone."""
-_EVENNESS = 0.7
-"""At 1, each phone would be as likely as any other to come next."""
-_LONGEST_PAUSE = 30
+LONGEST_PAUSE = 30
+"""In rows."""
 _VOICED = {"P": "B", "T": "D", "K": "G"}
 _WEAK_H = {"he", "her", "him", "his", "had", "has", "have"}
 
@@ -68,7 +61,7 @@ def _labelled(row: CorpusRecording, mel: np.ndarray) -> Spectrum:
         phones = [_to_english_ears(phone, after) for _, phone, after, _ in around]
     else:
         phones = [_as_natives_say(*context) for context in around]
-    kept = slice(max(edges[1] - _LONGEST_PAUSE, 0) * (phones[0] == "SIL"), None)
+    kept = slice(max(edges[1] - LONGEST_PAUSE, 0) * (phones[0] == "SIL"), None)
     edges_kept = np.maximum(np.array(edges) - kept.start, 0)
     return Spectrum(row.speaker, mel[kept], edges_kept, phones)
 
@@ -96,47 +89,3 @@ def _to_english_ears(phone: str, after: str) -> str:
 
 def allowed(label: str) -> np.ndarray:
     return np.isin(STRICT_CLASSES, label.split("|"))
-
-
-class Splicer:
-    """Jumps from the middle of a phone to the middle of the same phone elsewhere in its speaker's
-    speech. Every transition is then a real one, and no word helps to guess a sound."""
-
-    def __init__(self, spectra: Sequence[Spectrum]) -> None:
-        self.spectra = spectra
-        self._by_length = list(accumulate(len(spectrum.labels) for spectrum in spectra))
-        self._places: dict[tuple[str, str], list[tuple[Spectrum, int]]] = defaultdict(list)
-        pairs: Counter[tuple[str, ...]] = Counter()
-        for spectrum in spectra:
-            for n, label in enumerate(spectrum.labels[:-1]):
-                self._places[spectrum.speaker, label].append((spectrum, n))
-                pairs[label, spectrum.labels[n + 1]] += 1
-        self._weights = {
-            key: list(accumulate((pairs[*s.labels[n : n + 2]] + 20) ** -_EVENNESS for s, n in own))
-            for key, own in self._places.items()
-        }
-
-    def stretch(
-        self, rows: int, spliced: bool, draw: random.Random
-    ) -> tuple[np.ndarray, list[str]]:
-        """That many log-mel rows, and the label of each."""
-        parts, labels = [], []
-        for spectrum, n, first, stop in self._halves(_JUMP * spliced, draw):
-            parts.append(spectrum.mel[first:stop])
-            labels += [spectrum.labels[n]] * (stop - first)
-            if len(labels) >= rows:
-                break
-        return np.concatenate(parts)[:rows], labels[:rows]
-
-    def _halves(self, jump: float, draw: random.Random) -> Iterator[tuple[Spectrum, int, int, int]]:
-        spectrum = draw.choices(self.spectra, cum_weights=self._by_length)[0]
-        n = draw.randrange(len(spectrum.labels))
-        while True:
-            first, stop = spectrum.edges[n : n + 2]
-            yield spectrum, n, first, first + min((stop - first) // 2, _LONGEST_PAUSE // 2)
-            key, last = (spectrum.speaker, spectrum.labels[n]), n + 1 == len(spectrum.labels)
-            if key in self._places and (last or draw.random() < jump):
-                spectrum, n = draw.choices(self._places[key], cum_weights=self._weights[key])[0]
-            first, stop = spectrum.edges[n : n + 2]
-            yield spectrum, n, stop - min((stop - first + 1) // 2, _LONGEST_PAUSE // 2), stop
-            n = (n + 1) % len(spectrum.labels)

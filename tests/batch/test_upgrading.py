@@ -9,9 +9,10 @@ import praat_capt
 from praat_capt.batch.folder import ResultsFolder
 from praat_capt.corrections.baseline import digest
 from praat_capt.files import file_hash
-from praat_capt.textgrid import read_grid
+from praat_capt.textgrid import read_grid, to_parselmouth
 
 IN_PLACE = ("--in-place",)
+TEXT = "a good look at the full pool was all that the bad men had until her uncle bought the boat"
 
 
 def as_released(study, *options):
@@ -76,3 +77,16 @@ def test_a_result_without_its_record_is_kept_whole(study, options):
         study.run(*options, "--pause", pause)
         assert edited(study) == [[1], [0], [0]]
         assert study.tier("capt-aspiration", grid) == vots
+
+
+def test_the_earlier_vowel_models_answers_are_no_edits(synthesise):
+    speech = synthesise(TEXT, "Female2")
+    only = "vowel,proficiency"
+    old = praat_capt.annotate(speech.sound, speech.textgrid, only=only, vowel_model="embeddings")
+    new = praat_capt.annotate(speech.sound, speech.textgrid, only=only)
+    assert [v.heard for v in old.vowels] != [v.heard for v in new.vowels]
+    for result in old, new:
+        again = praat_capt.annotate(speech.sound, to_parselmouth(result.grid))
+        assert [(v.heard, v.edited) for v in again.vowels] == [
+            (v.heard, False) for v in result.vowels
+        ]

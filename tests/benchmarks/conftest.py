@@ -71,6 +71,7 @@ def prepared(tmp_path_factory, synthesise):
     write_manifest(natives, folder / "natives.jsonl")
     write_manifest([replace(x, accent="american") for x in natives], folder / "common-voice.jsonl")
     write_manifest(natives, folder / "other-languages.jsonl")
+    write_manifest([], folder / "voxforge.jsonl")
     learners = []
     for name, pace, rating in ("slow", 90, 4), ("steady", 130, 7), ("quick", 170, 9):
         speech = synthesise(SENTENCES[1], "Male1", pace)

@@ -1,10 +1,11 @@
+import math
 from dataclasses import replace
 
 import pytest
 
 from praat_capt.intervals import Interval
 from praat_capt.languages import ENGLISH, language_of
-from praat_capt.languages.norms import Evidence
+from praat_capt.languages.norms import Evidence, Norm
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.consonants.records import AddedVowel
@@ -31,7 +32,8 @@ STOP = Stop(
 
 
 def sound(index, heard, ratio=1e4, doubt=2.0, **changes):
-    phone, evidence = PEAS.phones[index], Evidence(ENGLISH.norms(PEAS)[index], doubt, ratio)
+    phone, norm = PEAS.phones[index], ENGLISH.norms(PEAS)[index]
+    evidence = Evidence(norm, doubt, math.log1p(ratio) / 2, ratio)
     kind = Vowel if phone.kind == "vowel" else Consonant
     facts = {"heard": heard, "predicted": heard, "evidence": evidence} | changes
     return kind("peas", phone.start, phone.end, phone.label, phone.target, **facts)
@@ -60,7 +62,8 @@ def test_each_kind_of_error_names_its_sounds():
         ("consonant", "Z", "S", 0.4, 0.5),
     ]
     assert rows(sound(2, "∅")) == [("omitted", "Z", "", 0.4, 0.5)]
-    added = sound(2, "Z", added=AddedVowel(0.48, 0.55, "AX", 0.99))
+    clear = Evidence(Norm("∅", frozenset("∅")), 4, 4, 100)
+    added = sound(2, "Z", added=AddedVowel(0.48, 0.55, "AX", evidence=clear))
     assert rows(added) == [("added", "", "AX", 0.48, 0.55)]
     assert labels(sound(1, "IH")) == ["/i/ sounded like /ɪ/"]
     assert labels(sound(2, "∅")) == ["/z/ was left out"]
@@ -82,7 +85,7 @@ def test_the_other_accents_r_is_named_where_one_is_the_target():
     phones = [Interval(0.1, 0.2, "K"), Interval(0.2, 0.4, "AA1"), Interval(0.4, 0.5, "R")]
     car = transcribe(phones, [Interval(0.1, 0.5, "car")])
     for code, advice in ("en", []), ("en-US", []), ("en-GB", ["/ɹ/ was added"]):
-        evidence = Evidence(language_of(code).norms(car)[2], ratio=100)
+        evidence = Evidence(language_of(code).norms(car)[2], 3, 3, 100)
         said = Consonant("car", 0.4, 0.5, "R", "R", heard="R", predicted="R", evidence=evidence)
         _, tier = advise(car, Habits(accent=0.3), [], [said], [], [], [])
         assert [interval.label for interval in tier] == advice

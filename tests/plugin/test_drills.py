@@ -22,7 +22,7 @@ def test_a_pairs_contrast_is_its_one_different_sound(prompt, contrast):
 
 
 def test_the_tally_counts_each_word_of_each_contrast(synthesise, tmp_path):
-    attempts = {"bead, bad": "bead, bad", "seat, sat": "seat, seat", "see, she": "see, she"}
+    attempts = {"bead, bad": "bead, bad", "seat, sat": "seat, seat", "lie, rye": "lie, rye"}
     sounds = [
         PraatObject("Sound", n, "a", str(synthesise(said).save(tmp_path, str(n), None)))
         for n, said in enumerate(attempts.values(), 1)
@@ -34,7 +34,7 @@ def test_the_tally_counts_each_word_of_each_contrast(synthesise, tmp_path):
     reply.send()
     info = (tmp_path / "1.status").read_text("utf-16").replace('""', '"')
     assert '"see" /i/ or the "a" of "cat" /æ/: 3 of 4 (75%)\n        Not yet: sat' in info
-    assert '"sun" /s/: 2 of 2 (100%)' in info
+    assert "/l/: 2 of 2 (100%)" in info
     assert 'The "a" of "cat" sounded like the "ee" of "see", in 1 of 2 words. /æ/ → /i/' in info
     assert "s[a]t\n        Open wide!" in info
 

@@ -21,7 +21,7 @@ from recipes.encoder.second_opinion import Rated, SecondOpinion
 from recipes.encoder.shipping import ship_encoder
 from recipes.encoder.spectrum import LogMel
 
-TINY = Shape("", 64, 3, 1, 8)
+TINY = Shape("", 64, 4, 1, 8)
 
 
 @pytest.fixture
@@ -80,7 +80,7 @@ def test_training_goes_on_from_its_checkpoint_and_ships_what_it_learnt(clip, tmp
     resumed = fit.fit(recipe, clips, Listener(TINY), None, checkpoint)
     assert torch.equal(resumed.scorer.to_phone.weight, trained.scorer.to_phone.weight)
     ship_encoder(trained, tmp_path)
-    paths = {task: tmp_path / f"{task}-capt.onnx" for task in ("encoder", "vowel")}
+    paths = {path.stem.partition("-")[0]: path for path in tmp_path.glob("*.onnx")}
     name = load_model("encoder", str(paths["encoder"])).card.encoder
     with pytest.raises(UsageError, match=f"trained on the encoder {name}"):
         load_model("vowel", str(paths["vowel"]))

@@ -1,4 +1,5 @@
 import random
+from itertools import groupby
 
 import numpy as np
 import onnx
@@ -12,8 +13,9 @@ import torch
 from praat_capt.inference.catalogue import model_path
 from recipes.encoder.spectrum import MEL_BANDS, LogMel
 from recipes.sounds import fit
-from recipes.sounds.network import FrozenLayers
-from recipes.sounds.spectra import Spectrum, Splicer
+from recipes.sounds.network import DEPTHS, FrozenLayers, layer_output
+from recipes.sounds.spectra import Spectrum
+from recipes.sounds.splicing import Splicer
 
 PHONES = ("SIL", "S", "AA", "T", "IY", "N")
 
@@ -33,13 +35,24 @@ def splicer():
 
 
 def test_splices_keep_their_labels_and_make_new_words(splicer):
-    mel, labels = splicer.stretch(600, True, random.Random(0))
+    mel, labels = splicer.stretch(600, "shuffled", random.Random(0))
     assert [PHONES[round(float(row) * 10)] for row in mel[:, 0]] == labels
     assert " ".join(["S", *["AA"] * 6, "IY"]) in " ".join(labels)
 
 
+def test_a_misread_word_has_another_sound_between_the_same_neighbours():
+    splicer = Splicer([spectrum("SIL", "AA", "S", "IY", "SIL"), spectrum("N", "AA", "T", "IY")])
+    draw = random.Random(0)
+    said, misread = (
+        " ".join(label for label, _ in groupby(splicer.stretch(20_000, way, draw)[1]))
+        for way in ("as said", "misread")
+    )
+    assert "SIL AA T IY" not in said
+    assert "SIL AA T IY" in misread
+
+
 def test_a_new_head_ships_and_leaves_the_other_outputs_alone(splicer, tmp_path, monkeypatch):
-    monkeypatch.setattr(fit, "SHARES", {"natives": 2})
+    monkeypatch.setattr(fit, "SHARES", {("natives", "shuffled"): 2})
     encoder = onnx.load(model_path("encoder", "capt"))
     head = fit.fit_head(encoder, {"natives": splicer}, 2, tmp_path / "checkpoint")
     torch.set_flush_denormal(False)
@@ -53,5 +66,5 @@ def test_a_new_head_ships_and_leaves_the_other_outputs_alone(splicer, tmp_path, 
     assert [np.array_equal(*pair) for pair in zip(old, new, strict=True)] == [1, 1, 0, 1, 1]
     with torch.no_grad():
         mel = LogMel()(samples)
-        expected = head(mel, *FrozenLayers(encoder, [fit.DEPTH])(mel)).numpy()
+        expected = head(mel, *FrozenLayers(encoder, map(layer_output, DEPTHS))(mel)).numpy()
     assert new[2] == pytest.approx(expected, abs=0.15)

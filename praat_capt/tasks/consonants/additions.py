@@ -1,9 +1,13 @@
 """Vowels that learners add beside a consonant, as in "e-speak", "su-port" and "bed-u"."""
 
+import math
+
 import numpy as np
 
 from praat_capt.inference.frames import CLASSES, STEP_S, Frames
+from praat_capt.languages.norms import Evidence, Norm
 from praat_capt.phones import CONSONANTS, VOWELS
+from praat_capt.phones.english import NOTHING
 from praat_capt.tasks.consonants.records import AddedVowel
 from praat_capt.transcription import Phone, Transcription
 
@@ -15,7 +19,9 @@ _REACH_S = 0.12
 _PAUSE_WITHIN_S = 0.3
 _WORD_EDGE_S = 0.02
 _STRICT_SHARE = 0.6
-_LEAST_CLARITY = 0.6
+_LEAST_CLARITY = 0.35
+_NO_VOWEL = Norm(NOTHING, frozenset([NOTHING]))
+_LEAST_SHARE = 0.003
 # A native's way out of the first, or into the second, is itself like a vowel.
 _NOT_AFTER = ("R", "L")
 _NOT_BEFORE = (*VOWELS, "Y", "W", "HH")
@@ -33,7 +39,7 @@ def added_vowel(frames: Frames, transcription: Transcription, index: int) -> Add
     if is_cluster and _is_at_pause(frames, transcription, index, -1):
         spans.append((phone.start - _REACH_S, _middle(phone)))
     found = filter(None, (_vowel_in(frames, frames.rows(*span)) for span in spans))
-    return max(found, key=lambda vowel: vowel.clarity, default=None)
+    return max(found, key=lambda vowel: vowel.evidence.ratio, default=None)
 
 
 def _middle(phone: Phone) -> float:
@@ -65,9 +71,17 @@ def _vowel_in(frames: Frames, rows: slice) -> AddedVowel | None:
         return None
     posteriors = _STRICT_SHARE * strict + (1 - _STRICT_SHARE) * lenient
     shares = posteriors.sum(axis=1)
-    clarity = float(np.convolve(shares, np.ones(_SHORTEST_ROWS), "valid").max()) / _SHORTEST_ROWS
+    clarity = _at_its_clearest(shares)
     if clarity < _LEAST_CLARITY:
         return None
     first, last = rows.start + np.flatnonzero(shares > clarity / 2)[[0, -1]]
     start, end = (round(frames.start + int(row) * STEP_S, 6) for row in (first, last + 1))
-    return AddedVowel(start, end, VOWELS[posteriors.sum(axis=0).argmax()], clarity)
+    doubt, strict_doubt = (
+        -math.log(max(1 - _at_its_clearest(x.sum(axis=1)), _LEAST_SHARE)) for x in (lenient, strict)
+    )
+    evidence = Evidence(_NO_VOWEL, doubt, strict_doubt, clarity / max(1 - clarity, _LEAST_SHARE))
+    return AddedVowel(start, end, VOWELS[posteriors.sum(axis=0).argmax()], evidence=evidence)
+
+
+def _at_its_clearest(shares: np.ndarray) -> float:
+    return float(np.convolve(shares, np.ones(_SHORTEST_ROWS), "valid").max()) / _SHORTEST_ROWS

@@ -9,7 +9,7 @@ from praat_capt.inference import hypotheses
 from praat_capt.inference.frames import Frames
 from praat_capt.inference.hypotheses import HYPOTHESES
 from praat_capt.languages.english.confusions import prior_odds
-from praat_capt.languages.norms import Norm
+from praat_capt.languages.norms import Evidence, Norm
 from praat_capt.phones import VOWELS
 from praat_capt.transcription import Phone
 
@@ -29,16 +29,17 @@ def fits(frames: Frames, phones: Sequence[Phone], indices: Iterable[int]) -> np.
 
 
 def consonant_features(
-    frames: Frames, phones: Sequence[Phone], norms: dict[int, Norm | None]
+    frames: Frames, phones: Sequence[Phone], evidence: dict[int, Evidence | None]
 ) -> np.ndarray:
     """(consonants, 2 * LABELS), for the phones with these indices: fits, then log priors."""
-    priors = np.zeros((len(norms), len(LABELS)), np.float32)
-    for row, (index, norm) in zip(priors, norms.items(), strict=True):
+    priors = np.zeros((len(evidence), len(LABELS)), np.float32)
+    for row, (index, own) in zip(priors, evidence.items(), strict=True):
         # With no text, the phone that was recognised stands in for a target.
         if target := phones[index].target:
-            logs, is_right = _log_priors(norm or Norm(target, frozenset([target])))
-            row += logs - is_right * _DOUBT_WEIGHT * hypotheses.doubt(frames, phones[index])
-    return np.column_stack([fits(frames, phones, norms), priors])
+            own = own or Evidence(Norm(target, frozenset([target])))
+            logs, is_right = _log_priors(own.norm)
+            row += logs - is_right * _DOUBT_WEIGHT * own.doubt
+    return np.column_stack([fits(frames, phones, evidence), priors])
 
 
 def likelihoods(

@@ -14,8 +14,7 @@ from praat_capt.tasks.table import NO_COLUMN
 class AddedVowel(Interval):
     """A vowel that the text has no place for. `label` is its ARPAbet name."""
 
-    clarity: float = 0.0
-    """The vowels' share of the posteriors, at its clearest."""
+    evidence: Evidence = field(kw_only=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from praat_capt import phones
-from praat_capt.inference.hypotheses import doubt
 from praat_capt.inference.models import Model, load_model
-from praat_capt.languages.norms import Evidence
 from praat_capt.phones.english import EXTRA_IPA, NOTHING
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.tasks.consonants.additions import added_vowel
 from praat_capt.tasks.consonants.features import FEATURES, consonant_features, likelihoods
 from praat_capt.tasks.consonants.records import Consonant, ConsonantResult
+from praat_capt.tasks.evidence import evidence_of
 from praat_capt.transcription import Phone, Transcription
 
 _NAMES = {spelling: name for name, symbol in EXTRA_IPA.items() for spelling in (name, symbol)}
@@ -32,10 +31,10 @@ def measure(
     indices = [n for n, phone in enumerate(said) if phone.is_a("consonant")]
     if not indices or not settings.language.has_model("consonant"):
         return ConsonantResult()
-    every_norm = settings.language.norms(transcription)
-    norms = {n: every_norm[n] for n in indices}
-    frames = recording.frames
-    features = list(consonant_features(frames, said, norms))
+    frames, norms = recording.frames, settings.language.norms(transcription)
+    found = evidence_of(frames, [said[n] for n in indices], [norms[n] for n in indices])
+    evidence = dict(zip(indices, found, strict=True))
+    features = list(consonant_features(frames, said, evidence))
     model, consonants = _classifier(settings), []
     for n, example, row in zip(indices, features, model.probabilities(features), strict=True):
         predicted = model.card.labels[row.argmax()]
@@ -45,11 +44,10 @@ def measure(
             confidence=round(float(row.max()), 4),
             features=example if settings.keep_features == FEATURES else None,
         )
-        if norm := norms[n]:
-            found = likelihoods(example, model.card.labels, row)
-            evidence = Evidence(norm, doubt(frames, said[n])).given(found, predicted)
+        if own := evidence[n]:
+            own = own.given(likelihoods(example, model.card.labels, row), predicted)
             added = added_vowel(frames, transcription, n)
-            consonant = replace(consonant, evidence=evidence, added=added)
+            consonant = replace(consonant, evidence=own, added=added)
         consonants.append(_with_label(consonant, transcription.phone_set))
     return ConsonantResult(tuple(consonants))
 

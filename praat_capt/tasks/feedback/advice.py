@@ -11,8 +11,9 @@ from praat_capt.phones.english import NOTHING, table
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.feedback import wording
-from praat_capt.tasks.feedback.habits import Habits, Sound
+from praat_capt.tasks.feedback.habits import Habits
 from praat_capt.tasks.feedback.records import ErrorKind, Mispronunciation
+from praat_capt.tasks.feedback.suspects import Sound, Suspect, odds_of, suspects_in
 from praat_capt.tasks.proficiency import PhoneScore, WordScore
 from praat_capt.tasks.vowels import Vowel
 from praat_capt.transcription import Transcription
@@ -24,6 +25,7 @@ _BEST_WRONG_WORD = 7.0
 _BEST_WRONG_PHONE = 1.2
 
 _Scored = TypeVar("_Scored", WordScore, PhoneScore)
+_Key = tuple[type, float]
 _MOST_POINTS = 2
 _OTHER_VOICING = table("P=B T=D K=G B=P D=T G=K")
 _S_CLUSTER = re.compile(r"\W*s(?:p|t(?!r)|[ckq])", re.IGNORECASE)
@@ -41,12 +43,12 @@ def advise(
 ) -> tuple[list[Mispronunciation], list[Interval]]:
     """The errors in time order, and the feedback tier. A task that was not run has no records."""
     scored = {word.start: word for word in words}
-    scores = {phone.start: phone.score for phone in phones}
+    likely = _likely_errors([*vowels, *consonants], habits, phones)
     errors, tier = [], []
     # Without a word tier, each phone stands for its word.
     for span in transcription.words or transcription.phones:
         sounds: list[Sound] = [*inside(vowels, span), *inside(consonants, span)]
-        own = list(_of_sounds(sounds, inside(stops, span), habits, scores))
+        own = list(_of_sounds(sounds, inside(stops, span), habits, likely))
         talked_over = any(phone.overlap for phone in inside(transcription.phones, span))
         if not talked_over:
             is_explained = bool(own) or any(sound.edited for sound in sounds)
@@ -72,44 +74,51 @@ def _error(
     )
 
 
+def _likely_errors(
+    sounds: Sequence[Sound], habits: Habits, phones: Sequence[PhoneScore]
+) -> dict[_Key, Mispronunciation]:
+    """One for a sound at most: its own error comes before a vowel beside it."""
+    scores, suspects = {phone.start: phone.score for phone in phones}, list(suspects_in(sounds))
+    errors: dict[_Key, Mispronunciation] = {}
+    for suspect, odds in zip(suspects, odds_of(suspects), strict=True):
+        probability = habits.probability(suspect, odds, scores.get(suspect.sound.start))
+        if probability >= _LIKELY:
+            errors.setdefault(_key(suspect.sound), _of_suspect(suspect, probability))
+    return errors
+
+
+def _key(sound: Sound) -> _Key:
+    return type(sound), sound.start
+
+
 def _of_sounds(
     sounds: Sequence[Sound],
     stops: Sequence[Stop],
     habits: Habits,
-    scores: Mapping[float, float | None],
+    likely: Mapping[_Key, Mispronunciation],
 ) -> Iterator[Mispronunciation]:
     released = {error.start: error for stop in stops if (error := _of_stop(stop, habits))}
-    for sound in sounds:
-        error = _of_sound(sound, habits.probability(sound, scores.get(sound.start)))
-        if error and sound.start in released and error.heard == _OTHER_VOICING.get(error.target):
+    for error in filter(None, (likely.get(_key(sound)) for sound in sounds)):
+        if error.start in released and error.heard == _OTHER_VOICING.get(error.target):
             # One fault, of which the aspiration says more.
-            released[sound.start] = replace(released[sound.start], heard=error.heard)
-        elif error:
-            released.pop(sound.start, None)
+            released[error.start] = replace(released[error.start], heard=error.heard)
+        else:
+            released.pop(error.start, None)
             yield error
-        if isinstance(sound, Consonant) and not (error or sound.edited or sound.overlap):
-            yield from _added_to(sound, habits)
     yield from released.values()
 
 
-def _of_sound(sound: Sound, probability: float) -> Mispronunciation | None:
-    if not sound.evidence or not sound.heard or probability < _LIKELY:
-        return None
-    word, target, heard = sound.word, sound.evidence.norm.target, sound.heard
-    if target == NOTHING:
-        return _error(sound, "added", "", heard, probability, *wording.added(word, heard))
-    if heard == NOTHING:
-        return _error(sound, "omitted", target, "", probability, *wording.omitted(word, target))
+def _of_suspect(suspect: Suspect, probability: float) -> Mispronunciation:
+    sound, target, heard = suspect.sound, suspect.evidence.norm.target, suspect.heard
     kind: ErrorKind = "vowel" if isinstance(sound, Vowel) else "consonant"
-    return _error(sound, kind, target, heard, probability, *wording.replaced(word, target, heard))
-
-
-def _added_to(consonant: Consonant, habits: Habits) -> Iterator[Mispronunciation]:
-    vowel = consonant.added
-    if vowel and (probability := habits.probability_of_added(vowel.clarity)) >= _LIKELY:
-        words = wording.added(consonant.word, vowel.label)
-        error = _error(consonant, "added", "", vowel.label, probability, *words)
-        yield replace(error, start=vowel.start, end=vowel.end)
+    if target == NOTHING:
+        error = _error(sound, "added", "", heard, probability, *wording.added(sound.word, heard))
+        return replace(error, start=suspect.start, end=suspect.end)
+    if heard == NOTHING:
+        words = wording.omitted(sound.word, target)
+        return _error(sound, "omitted", target, "", probability, *words)
+    words = wording.replaced(sound.word, target, heard)
+    return _error(sound, kind, target, heard, probability, *words)
 
 
 def _of_stop(stop: Stop, habits: Habits) -> Mispronunciation | None:

@@ -11,9 +11,12 @@ from praat_capt.acoustics.formants import PERCENTS, Track
 from praat_capt.acoustics.mfcc import STEP_S, deltas, mfcc
 from praat_capt.inference import segments
 from praat_capt.inference.frames import CONSONANTS, EMBEDDING_STEP_S, VOWELS
+from praat_capt.inference.frames import STEP_S as POSTERIOR_STEP_S
 from praat_capt.recording import Recording
 from praat_capt.tasks.vowels.records import Vowel
 from praat_capt.transcription import Phone, Transcription
+
+WITH_STRICT = "encoder-vowel-strict"
 
 _POINTS = [PERCENTS.index(percent) for percent in (10, 50, 75)]
 _MIDDLE = PERCENTS.index(50)
@@ -26,6 +29,9 @@ _TYPICAL_SD_HZ = {"m": (140, 370, 330), "f": (170, 430, 370)}
 """F1 to F3 at the midpoint, over a speaker's vowels: the mean of the LibriSpeech training set."""
 _TYPICAL_TOKENS = 10
 """How many of a speaker's own vowels weigh as much as the typical values."""
+
+_VOWELS = slice(1, 1 + len(VOWELS))
+_LEAST_SHARE = 1e-3
 
 _LONGEST_NEIGHBOUR_S = 0.12
 _PAUSE_S = 0.05
@@ -42,6 +48,20 @@ def encoder_vowel(
     sound = segments.at_points(frames.vowel_embeddings, starts, ends, EMBEDDING_STEP_S)
     durations = segments.log_durations(starts, ends)
     return list(np.column_stack([sound.reshape(len(phones), -1), durations]))
+
+
+def with_strict_posteriors(
+    recording: Recording, said: Transcription, phones: Sequence[Phone], settings: dict[str, Any]
+) -> list[np.ndarray]:
+    """The same, and each vowel's mean log share of the strict posteriors, away from the edges."""
+    if not phones:
+        return []
+    edges = segments.edges(phones, recording.frames.start)
+    rows = recording.frames.strict_log_posteriors
+    logs = segments.at_points(rows, *edges, POSTERIOR_STEP_S)[:, 1:-1, _VOWELS]
+    shares = np.exp(logs - logs.max(axis=2, keepdims=True))
+    opinions = np.log(shares / shares.sum(axis=2, keepdims=True) + _LEAST_SHARE).mean(axis=1)
+    return list(np.column_stack([encoder_vowel(recording, said, phones, settings), opinions]))
 
 
 def phonological(
@@ -94,6 +114,7 @@ def mfcc_means(
 
 FEATURE_SETS = {
     "encoder-vowel": encoder_vowel,
+    WITH_STRICT: with_strict_posteriors,
     "mfcc-frames": mfcc_frames,
     "mfcc-means": mfcc_means,
 }

@@ -9,13 +9,13 @@ import numpy as np
 
 from praat_capt.acoustics.pitch import CEILING_HZ, PitchTrack, track_pitch
 from praat_capt.errors import Problem
-from praat_capt.inference.hypotheses import doubt
 from praat_capt.intervals import Interval
 from praat_capt.languages.norms import Evidence
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.sharing import shared
 from praat_capt.speakers import Speaker
+from praat_capt.tasks.evidence import evidence_of
 from praat_capt.tasks.vowels import columns, formant_choice, hearing
 from praat_capt.tasks.vowels.analysis import FormantAnalysis, analyse_vowel
 from praat_capt.tasks.vowels.formant_choice import BurgChoice
@@ -53,11 +53,9 @@ def measure(
     f0 = _f0(recording.pitch, tokens) if tokens else []
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
     every = zip(transcription.phones, settings.language.norms(transcription), strict=True)
-    norms = (norm for phone, norm in every if phone.kind == "vowel")
-    vowels = []
-    for token, hz, norm in zip(tokens, f0, norms, strict=True):
-        evidence = Evidence(norm, doubt(recording.frames, token)) if norm else None
-        vowels.append(_record(token, transcription, hz, evidence))
+    norms = [norm for phone, norm in every if phone.kind == "vowel"]
+    evidence = evidence_of(recording.frames, tokens, norms) if any(norms) else [None] * len(norms)
+    vowels = [_record(transcription, *facts) for facts in zip(tokens, f0, evidence, strict=True)]
     classifier = hearing.classifier(settings)
     if tokens and classifier and (features := hearing.FEATURE_SETS.get(classifier.features)):
         examples = features(recording, transcription, tokens, classifier.card_settings)
@@ -126,7 +124,7 @@ def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> 
 
 
 def _record(
-    phone: Phone, transcription: Transcription, f0: float | None, evidence: Evidence | None
+    transcription: Transcription, phone: Phone, f0: float | None, evidence: Evidence | None
 ) -> Vowel:
     return Vowel(
         word=transcription.word_of(phone),

@@ -1,0 +1,1 @@
+"""The model that weighs a sound that seems wrong."""
