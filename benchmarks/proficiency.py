@@ -21,6 +21,8 @@ from recipes.corpora.layouts import paired
 from recipes.corpora.manifest import CorpusRecording, read_manifest, samples_of
 
 _MISPRONOUNCED_BELOW = 7
+_NO_READING = frozenset({"069020059", "069020075", "014040090", "014040122", "014040148"})
+"""Clicks alone, or a syllable or two. Chosen by their spectrograms, without their ratings."""
 
 
 @dataclass(frozen=True)
@@ -115,6 +117,7 @@ def report_feedback(rows: dict[str, str], runs: Sequence[Run]) -> None:
     everything = np.mean([wrong for _, wrong, _ in words])
     report(rows, "Flagged words: precision", f"{precision} (flagging all {everything:.3f})")
     report(rows, "Flagged words: recall", recall)
+    report_agreement(rows, "Learners", runs)
     vowels = [
         (one, score, vowel.heard != vowel.target)
         for one, score, phone in rated_phones(runs)
@@ -130,6 +133,16 @@ def report_feedback(rows: dict[str, str], runs: Sequence[Run]) -> None:
         "Heard differs from target: vowels scored 2",
         f"{top}, {low.value / top.value:.2f} times less",
     )
+
+
+def report_agreement(rows: dict[str, str], name: str, runs: Sequence[Run]) -> None:
+    words = [(x, w) for x in runs if x.result for w in x.result.words if w.score is not None]
+    for flagged, label in ((True, "flagged, yet 9 or more"), (False, "not flagged, yet under 6")):
+        odd = [
+            (x, w.score >= 9 if flagged else w.score < 6) for x, w in words if w.flagged == flagged
+        ]
+        if odd:
+            report(rows, f"{name}: words {label}", f"{mean(*zip(*odd, strict=True)):.1%}")
 
 
 def report_natives(rows: dict[str, str], name: str, runs: Sequence[Run]) -> None:
@@ -179,22 +192,26 @@ def report_misreadings(rows: dict[str, str], natives: Sequence[CorpusRecording])
 @click.argument("prepared", type=FOLDER)
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
 @click.option("--quick", is_flag=True, help="Leave out the noise, the codec and the room.")
+@click.option("--every", default=1, help="After the first rows, take only every nth recording.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the model's card.")
-def main(prepared: Path, development: bool, quick: bool, write_cards: bool) -> None:
+def main(prepared: Path, development: bool, quick: bool, every: int, write_cards: bool) -> None:
     """PREPARED holds the corpus manifests."""
     rng, split = np.random.default_rng(0), "validation" if development else "test"
     learners = read_manifest(prepared, "speechocean762", split)
     rows: dict[str, str] = {}
     runs = [run(item, samples_of(item)) for item in learners]
     report_scores(rows, "speechocean762", runs)
+    report_scores(rows, "Those with a reading", [x for x in runs if x.item.name not in _NO_READING])
     headline = dict(rows)
     report_feedback(rows, runs)
+    learners = learners[::every]
+    report(rows, "Those of the rows below: utterance total r", utterance_r(runs[::every]))
     runs = [run(item, samples_of(item), "grid", only="proficiency") for item in learners]
     report_scores(rows, "From pocketsphinx's grids", runs)
     runs = [run(item, samples_of(item), "sound", only="proficiency") for item in learners]
     report(rows, "No transcript: utterance total r", utterance_r(runs))
     natives, words = (
-        read_manifest(prepared, name, split) for name in ("librispeech", "hillenbrand")
+        read_manifest(prepared, name, split)[::every] for name in ("librispeech", "hillenbrand")
     )
     report_natives(rows, "Natives' sentences", [run(item, samples_of(item)) for item in natives])
     report_natives(rows, "Natives' single words", [run(x, samples_of(x), "grid") for x in words])

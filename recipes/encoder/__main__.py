@@ -1,4 +1,4 @@
-"""Rebuild the encoder and its heads: `python -m recipes.encoder --help`."""
+"""Rebuild the encoder and the vowel head: `python -m recipes.encoder --help`."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +13,7 @@ from recipes.encoder.fit import Recipe, fit
 from recipes.encoder.listener import Listener
 from recipes.encoder.loading import load_clips
 from recipes.encoder.network import STUDENT, TEACHER, Shape
-from recipes.encoder.second_opinion import fit_second_opinion, rated_utterances
-from recipes.encoder.shipping import ship_encoder, ship_scorer
+from recipes.encoder.shipping import ship_encoder
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -53,10 +52,7 @@ def main(prepared: Path, untranscribed: Path | None, work: Path, scale: float, d
         scaled = replace(recipe, steps=max(1, round(scale * recipe.steps)))
         fit(scaled, clips, listener, teacher, work / f"{name}.checkpoint", device, click.echo)
         torch.save(listener.state_dict(), finished)
-    student = listeners[STUDENT].cpu().eval()
-    ship_encoder(student, SHIPPED)
-    rated = list(rated_utterances(prepared, student.scorer))
-    ship_scorer(student.scorer, fit_second_opinion(rated, click.echo), SHIPPED)
+    ship_encoder(listeners[STUDENT].cpu().eval(), SHIPPED)
 
 
 def _pretrained(shape: Shape) -> Listener:

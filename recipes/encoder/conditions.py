@@ -38,6 +38,12 @@ class Conditions:
     def recorded(self, samples: Tensor) -> Tensor:
         return self._clipped(self._with_noise(self._in_rooms(samples)))
 
+    def through_microphones(self, samples: Tensor) -> Tensor:
+        spectrum = torch.fft.rfft(samples)
+        gains = self._microphones(samples).transpose(1, 2).sqrt()
+        gains = functional.interpolate(gains, spectrum.shape[1], mode="linear", align_corners=True)
+        return torch.fft.irfft(spectrum * gains[:, 0], samples.shape[1])
+
     def _uniform(self, like: Tensor, low: float, high: float) -> Tensor:
         return low + (high - low) * torch.rand(len(like), 1, device=like.device)
 

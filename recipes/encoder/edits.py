@@ -15,13 +15,13 @@ from recipes.encoder.spectrum import HOP, RATE
 
 # Phones that a listener could take for each other make poor examples of an error.
 _ALIKE = [{"AX", "AH", "IH", "UH", "ER"}, {"AA", "AO"}, {"AX", "EH"}, {"S", "Z"}, {"T", "D"}]
-_DISTINCT = np.array(
+DISTINCT = np.array(
     [[a != b and not any({a, b} <= group for group in _ALIKE) for b in CLASSES] for a in CLASSES]
 )
 _SHORTEST_DONOR_S = 0.025
 _LOUD = 0.02  # within 17 dB of the loudest vowels
 # Experts gave an utterance about one point less for each point off its words' mean.
-_UTTERANCE_LOSS = np.array([0.9, 1.0, 0.2, 0.2], np.float32)
+UTTERANCE_LOSS = np.array([0.9, 1.0, 0.2, 0.2], np.float32)
 
 
 def cut(clip: Clip, start: float, end: float) -> Clip:
@@ -113,12 +113,12 @@ def with_wrong_targets(clip: Clip, other: Clip, rng: Generator) -> Clip:
             vowel = is_vowel(segments["phone"][rows[0]])
             low, high = (1, len(VOWELS) + 1) if vowel else (len(VOWELS) + 1, len(CLASSES))
             targets = rng.integers(low, high, 1)
-        wrong = _DISTINCT[segments["phone"][rows], targets]
+        wrong = DISTINCT[segments["phone"][rows], targets]
         segments["target"][rows[wrong]] = targets[wrong]
         _lower_scores(segments, word, rows[wrong])
     loss = _mean_word_accuracy(clip.segments) - _mean_word_accuracy(segments)
     return replace(
-        clip, segments=segments, scores=np.maximum(clip.scores - loss * _UTTERANCE_LOSS, 0)
+        clip, segments=segments, scores=np.maximum(clip.scores - loss * UTTERANCE_LOSS, 0)
     )
 
 

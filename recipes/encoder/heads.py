@@ -36,7 +36,10 @@ class Scores(NamedTuple):
 
 
 class Scorer(nn.Module):
-    """An utterance's phones, as they sounded and as they should have, to the experts' scores."""
+    """An utterance's phones, as they sounded and as they should have, to the experts' scores.
+
+    It only teaches the encoder what to listen for. `recipes.scorer` makes the shipped one.
+    """
 
     def __init__(self, dropout: float = 0.15) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""A trained listener as three ONNX files: the encoder, the vowel head and the scorer."""
+"""A trained listener as two ONNX files: the encoder and the vowel head."""
 
 import hashlib
 import tempfile
@@ -12,16 +12,11 @@ from torch import Tensor, nn
 
 from praat_capt.inference.card import Card
 from praat_capt.inference.frames import CLASSES
-from praat_capt.inference.models import encoder_name
-from praat_capt.inference.segments import POINTS, TIMING_WIDTH
 from praat_capt.phones import VOWELS
 from praat_capt.research.training.export import from_torch, save_model
-from praat_capt.tasks.proficiency.records import UTTERANCE_SCORES
-from praat_capt.tasks.proficiency.scoring import FEATURES
-from recipes.encoder.heads import VOWEL_FEATURES, Scorer
+from recipes.encoder.heads import VOWEL_FEATURES
 from recipes.encoder.listener import Listener
-from recipes.encoder.network import SCORE_WIDTH, Encoder
-from recipes.encoder.second_opinion import SecondOpinion
+from recipes.encoder.network import Encoder
 from recipes.encoder.spectrum import RATE, LogMel
 from recipes.fusing import fused
 from recipes.sounds.fit import with_head
@@ -46,18 +41,6 @@ class _FromSamples(nn.Module):
         return self.encoder(self.log_mel(samples))[:4]
 
 
-class _OneUtterance(nn.Module):
-    def __init__(self, scorer: Scorer, second_opinion: SecondOpinion) -> None:
-        super().__init__()
-        self.scorer, self.second_opinion = scorer, second_opinion
-
-    def forward(self, *inputs: Tensor) -> tuple[Tensor, ...]:
-        scores = self.scorer(*(x[None] for x in inputs[:-1]))
-        phones, words, errors, first_opinion = (x[0] for x in scores)
-        utterance = self.second_opinion(inputs[-1], first_opinion)
-        return phones.clamp(0, 2), words.clamp(0, 10), errors.sigmoid(), utterance.clamp(0, 10)
-
-
 def ship_encoder(listener: Listener, folder: Path) -> None:
     """Under a new name, since no model that was trained on another encoder can read this one."""
     graph = _encoder_graph(listener.encoder)
@@ -67,11 +50,6 @@ def ship_encoder(listener: Listener, folder: Path) -> None:
     _save(graph, Card("encoder", "capt", "samples", CLASSES, encoder=name), folder)
     card = Card("vowel", "embeddings", "encoder-vowel", VOWELS, encoder=name)
     _save(_vowel_graph(listener.vowel_head), card, folder)
-
-
-def ship_scorer(scorer: Scorer, second_opinion: SecondOpinion, folder: Path) -> None:
-    card = Card("proficiency", "capt", FEATURES, UTTERANCE_SCORES, encoder=encoder_name())
-    _save(_scorer_graph(scorer, second_opinion), card, folder)
 
 
 def _save(graph: onnx.ModelProto, card: Card, folder: Path) -> None:
@@ -100,18 +78,3 @@ def _vowel_graph(head: nn.Module) -> onnx.ModelProto:
     example = {"features": torch.zeros(2, VOWEL_FEATURES)}
     module = nn.Sequential(head, nn.Softmax(-1))
     return from_torch(module, example, ["probabilities"], {"features": [0]})
-
-
-def _scorer_graph(scorer: Scorer, second_opinion: SecondOpinion) -> onnx.ModelProto:
-    example = {
-        "embeddings": torch.zeros(3, POINTS, SCORE_WIDTH),
-        "log_posteriors": torch.zeros(3, POINTS, len(CLASSES)),
-        "targets": torch.ones(3, dtype=torch.int64),
-        "timing": torch.zeros(3, TIMING_WIDTH),
-        "words": torch.arange(3),
-    }
-    outputs = ("phone_scores", "word_scores", "word_error_probabilities", "utterance_scores")
-    free_axes = dict.fromkeys(example, (0,))
-    example["measures"] = torch.zeros(len(second_opinion.scale))
-    module = _OneUtterance(scorer, second_opinion)
-    return fused(from_torch(module, example, outputs, free_axes))

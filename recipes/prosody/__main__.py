@@ -41,7 +41,7 @@ def main(
         opinions += 3 * _kept(work / "misreadings.pickle", scales.misreadings(corpora))
         save_model(*scales.scales_model(opinions), SHIPPED / "scales-capt.onnx")
     if "stress" in only:
-        words = _kept(work / "stress.pickle", stress.stressed_words(corpora, "train"))
+        words = _kept(work / "stress.pickle", stress.stressed_words(corpora))
         save_model(*stress.stress_model(words), SHIPPED / "stress-capt.onnx")
 
 

@@ -7,11 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-import parselmouth
-
 from praat_capt import alignment
-from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.errors import CaptError
 from praat_capt.phones.dictionary import Dictionary
 from praat_capt.recording import Recording
@@ -20,6 +16,8 @@ from recipes.corpora.manifest import CorpusRecording, read_manifest
 
 UNSEEN_LANGUAGES = ("cs", "eu", "fa", "id", "ka", "rw", "ta", "tr")
 """Wholly kept for testing."""
+VOICES = ("common-voice", "voxforge")
+NATIVE_ACCENTS, LEARNED_ACCENTS = ("american", "other-native"), ("foreign", "south-asian")
 
 
 @dataclass(frozen=True)
@@ -33,23 +31,18 @@ class Corpora:
     def read(self, name: str, split: str, most_of_a_speaker: int = 20) -> list[CorpusRecording]:
         return mixed(read_manifest(self.prepared, name, split), most_of_a_speaker)
 
-    def unlisted_english(self, count: int) -> list[CorpusRecording]:
-        """Clips with no text or speaker. They hold far more accents than the others."""
-        listed = {row["path"] for name in ("validated", "invalidated") for row in self._rows(name)}
-        paths = [x for x in sorted((self.english / "clips").iterdir()) if x.name not in listed]
-        chosen = [path for first in range(7) for path in paths[first::7]][:count]
-        return [CorpusRecording(x.stem, "unlisted", x.stem, "train", str(x), []) for x in chosen]
+    def voices(self, *splits: str, most_of_a_speaker: int = 20) -> list[CorpusRecording]:
+        """Volunteers of any accent. Clips that name no speaker might be a test speaker's."""
+        items = (x for name in VOICES for x in read_manifest(self.prepared, name, *splits))
+        return mixed(items, most_of_a_speaker)
 
     def sentences(self) -> Iterator[str]:
         """English text that no validation or test speaker reads."""
         for name in ("natives", "speechocean762"):
             yield from sorted({item.text for item in read_manifest(self.prepared, name, "train")})
-        for row in self._rows("validated"):
+        for row in _rows(self.english / "validated.tsv"):
             if not (self.english / "clips" / row["path"]).exists():
                 yield row["sentence"]
-
-    def _rows(self, table: str) -> list[dict[str, str]]:
-        return _rows(self.english / f"{table}.tsv")
 
 
 def other_languages(folder: Path, split: str) -> list[CorpusRecording]:
@@ -58,10 +51,6 @@ def other_languages(folder: Path, split: str) -> list[CorpusRecording]:
         if (code := table.parent.name) != "en":
             found += mixed(_clips(table.parent, code), 5)[:55]
     return [item for item in found if item.split == split]
-
-
-def recording_of(samples: np.ndarray) -> Recording:
-    return Recording.open(parselmouth.Sound(samples.astype(float), SAMPLING_RATE))
 
 
 def aligned(

@@ -7,7 +7,8 @@ from torch import Tensor, nn
 
 LICENCE = "GPL-3.0-or-later"
 CORPORA = (
-    "LibriSpeech (Panayotov et al. 2015, CC BY 4.0), speechocean762 (Zhang et al. 2021, CC BY 4.0) "
+    "LibriSpeech (Panayotov et al. 2015, CC BY 4.0), VoxForge (voxforge.org, GPL-3.0-or-later), "
+    "speechocean762 (Zhang et al. 2021, CC BY 4.0) "
     "and Common Voice (Ardila et al. 2020, CC0)"
 )
 

@@ -20,26 +20,26 @@ from praat_capt.inference.models import encoder_name
 from praat_capt.phones.dictionary import in_cmudict
 from praat_capt.research.training.export import from_torch
 from praat_capt.tasks.proficiency.likeness import FEATURES, sound_features
-from recipes.corpora.manifest import samples_of
-from recipes.encoder.conditions import Conditions
+from recipes.corpora.manifest import CorpusRecording, samples_of
+from recipes.corpora.recordings import Studio, recording_of
 from recipes.encoder.network import SCORE_WIDTH, VOWEL_WIDTH
-from recipes.encoder.nonspeech import nonspeech
 from recipes.prosody import fitting, resynthesis
-from recipes.prosody.corpora import Corpora, aligned, other_languages, recording_of
+from recipes.prosody.corpora import Corpora, aligned, other_languages
 
 # Each judge's groups of speech, by their share of its training. Negative ones are to be refused.
-_ENGLISH = {"speechocean762": 0.12, "natives": 0.03, "common-voice": 0.05, "unlisted": 0.26}
+_ENGLISH = {"speechocean762": 0.14, "natives": 0.03, "american": 0.1, "other-native": 0.08}
+_ENGLISH |= {"foreign": 0.05, "south-asian": 0.03, "any accent": 0.03}
 _ENGLISH |= {"word list": 0.04, "synthetic": 0.03}
-_LANGUAGE = _ENGLISH | {"other": -0.45, "backwards": -0.05}
+_LANGUAGE = _ENGLISH | {"other": -0.42, "backwards": -0.05}
 _DIRECTION = _ENGLISH | {"other": 0.15, "backwards": -0.5}
-_ACCENT = {"natives": 0.1, "common-voice": 0.1, "unlisted": 0.3, "other": -0.5}
+_ACCENT = {"natives": 0.04, "american": 0.23, "other-native": 0.23, "other": -0.5}
 
 _VOICES = ("Male1", "Male2", "Male3", "Male4", "Female1", "Female2", "Female3")
 _REACH = 4
 _WINDOW = 16
 _TRAINING_DATA = (
     f"{fitting.CORPORA}, the last in English and 50 other languages; some of it played backwards, "
-    "cut into word lists or made noisy; and eSpeak NG's voices. "
+    "cut into word lists or given other rooms and microphones; and eSpeak NG's voices. "
     "English sequences of phones are from those corpora's "
     "texts and CMUdict. No listener rated any of it."
 )
@@ -49,30 +49,31 @@ _TRAINING_DATA = (
 class Speech:
     features: np.ndarray
     group: str
+    item: CorpusRecording
 
 
 def speech(corpora: Corpora) -> Iterator[Speech]:
-    rng = np.random.default_rng(0)
-    torch.manual_seed(0)
-    noises = np.stack([nonspeech(rng, 8 * SAMPLING_RATE) for _ in range(40)])
-    conditions = Conditions(torch.tensor(noises))
-    groups = {
-        "speechocean762": corpora.read("speechocean762", "train", 12),
-        "natives": corpora.read("natives", "train", 6),
-        "common-voice": corpora.read("common-voice", "train"),
-        "unlisted": corpora.unlisted_english(2400),
-        "other": other_languages(corpora.languages, "train"),
+    """The volunteers' validation speakers are here too, as no others have their accents."""
+    studio = Studio(0)
+    sources = {
+        "speechocean762": (corpora.read("speechocean762", "train", 9), 4),
+        "natives": (corpora.read("natives", "train", 2), 2),
+        "voices": (corpora.voices("train", "validation"), 1),
+        "other": (other_languages(corpora.languages, "train"), 2),
     }
-    for group, items in groups.items():
+    for source, (items, varied_every) in sources.items():
         for number, item in enumerate(items):
+            group = (item.accent or "any accent") if source == "voices" else source
             samples = samples_of(item)
-            if number % 6 == 0:
-                samples = conditions.recorded(torch.tensor(samples)[None])[0].numpy()
-            yield from _heard(samples, group)
-            if number % 11 == 0:
-                yield from _heard(samples[::-1], "backwards", item.text if number % 2 else "")
-            if number % 9 == 1 and item.text:
-                yield from _heard(_as_word_list(samples, item.text, rng), "word list")
+            yield from _heard(samples, group, item)
+            if number % varied_every == 0:
+                samples = studio.varied(samples, 0.88, 1.14)
+                yield from _heard(samples, group, item)
+            if number % 7 == 0:
+                yield from _heard(samples[::-1], "backwards", item)
+            if number % 13 == 1 and item.text:
+                listed = _as_word_list(samples, item.text, studio.rng)
+                yield from _heard(listed, "word list", replace(item, words=[]))
 
 
 def synthetic_speech(corpora: Corpora) -> Iterator[Speech]:
@@ -85,16 +86,19 @@ def synthetic_speech(corpora: Corpora) -> Iterator[Speech]:
         call(voice, "Speech output settings", SAMPLING_RATE, 0.01, pitch, 1.0, pace, "IPA")
         samples = call(voice, "To Sound", item.text, "no")[0].values[0]
         samples = resynthesis.with_range(samples, 0.5) if number % 5 == 0 else samples
-        yield from _heard(samples, "synthetic", item.text if number % 2 else "")
+        yield from _heard(samples, "synthetic", item)
         if number % 4 == 0:
-            yield from _heard(samples[::-1], "backwards")
+            yield from _heard(samples[::-1], "backwards", item)
 
 
-def _heard(samples: np.ndarray, group: str, text: str = "") -> Iterator[Speech]:
+def _heard(samples: np.ndarray, group: str, item: CorpusRecording) -> Iterator[Speech]:
+    """With no text, and with its text."""
     recording = recording_of(samples)
-    found = (text and aligned(recording, text)) or alignment.recognise(recording)
-    if found.phones:
-        yield Speech(sound_features(recording.frames, found.phones).astype(np.float16), group)
+    read = aligned(recording, item.text) if item.text else None
+    for found in (alignment.recognise(recording), read):
+        if found and found.phones:
+            features = sound_features(recording.frames, found.phones).astype(np.float16)
+            yield Speech(features, group, item)
 
 
 def _as_word_list(samples: np.ndarray, text: str, rng: np.random.Generator) -> np.ndarray:

@@ -20,8 +20,9 @@ from praat_capt.tasks.proficiency import measures, scales, scoring
 from praat_capt.tasks.proficiency.likeness import LikenessTrack
 from praat_capt.transcription import Transcription
 from recipes.corpora.manifest import CorpusRecording, samples_of
+from recipes.corpora.recordings import recording_of
 from recipes.prosody import fitting
-from recipes.prosody.corpora import Corpora, aligned, recording_of
+from recipes.prosody.corpora import Corpora, aligned
 from recipes.prosody.resynthesis import at_pace, with_range
 
 # Columns of `scales.opinions`.
@@ -49,11 +50,11 @@ class Opinions:
 
 
 def opinions(corpora: Corpora, split: str) -> Iterator[Opinions]:
-    for corpus, most in (("speechocean762", 20), ("common-voice", 10), ("natives", 3)):
+    for corpus, most in (("speechocean762", 12), ("common-voice", 4), ("natives", 1)):
         for number, item in enumerate(corpora.read(corpus, split, most)):
             samples = samples_of(item)
             sounds = [samples]
-            if number % 3 == 0 or corpus == "natives":
+            if number % 3 == 0:
                 sounds += [*(at_pace(samples, pace) for pace in _PACES), with_range(samples, 0)]
             for found in zip(*(_opinions(sound, item.text) for sound in sounds), strict=True):
                 known = [x for x in found if x is not None]
@@ -63,7 +64,7 @@ def opinions(corpora: Corpora, split: str) -> Iterator[Opinions]:
 
 def misreadings(corpora: Corpora) -> Iterator[Opinions]:
     """Natives against a text with wrong words, whose low accuracy is not to be corrected."""
-    rng, items = np.random.default_rng(0), corpora.read("natives", "train", 3)
+    rng, items = np.random.default_rng(0), corpora.read("natives", "train", 2)
     supply = [word.text for item in items for word in item.words]
     for item in items:
         share = rng.uniform(0.1, 0.5)

@@ -18,11 +18,12 @@ from praat_capt.tasks.proficiency.stress import long_words
 from praat_capt.tasks.proficiency.stress_features import FEATURES
 from praat_capt.transcription import Transcription
 from recipes.corpora.manifest import CorpusRecording, samples_of
+from recipes.corpora.recordings import recording_of
 from recipes.encoder.network import VOWEL_WIDTH
 from recipes.prosody import fitting, misstressing
-from recipes.prosody.corpora import Corpora, aligned, recording_of
+from recipes.prosody.corpora import NATIVE_ACCENTS, Corpora, aligned
 
-_SHARES = {"natives": 0.55, "common-voice": 0.2, "speechocean762": 0.15}
+_SHARES = {"natives": 0.4, "voices": 0.45, "speechocean762": 0.15}
 _WAY_SHARES = {"as said": 0.55, "wrong dictionary": 0.33, "moved": 0.12}
 _MEMBERS, _WIDTH, _STEPS = 4, 96, 1500
 _LONGEST_MOVED_S = 10
@@ -41,10 +42,16 @@ class StressedWord:
     way: str
 
 
-def stressed_words(corpora: Corpora, split: str) -> Iterator[StressedWord]:
+def stressed_words(corpora: Corpora) -> Iterator[StressedWord]:
     rng = np.random.default_rng(0)
-    for corpus in _SHARES:
-        for number, item in enumerate(filter(_is_trusted, corpora.read(corpus, split, 25))):
+    voices = corpora.voices("train", "validation", most_of_a_speaker=40)
+    sources = {
+        "natives": corpora.read("natives", "train", 10),
+        "voices": [item for item in voices if item.accent in NATIVE_ACCENTS],
+        "speechocean762": corpora.read("speechocean762", "train", 10),
+    }
+    for corpus, items in sources.items():
+        for number, item in enumerate(filter(_is_trusted, items)):
             samples = samples_of(item)
             recording = recording_of(samples)
             if not (said := aligned(recording, item.text)):
@@ -53,7 +60,7 @@ def stressed_words(corpora: Corpora, split: str) -> Iterator[StressedWord]:
             yield from _words(recording, said, said, truth, corpus, "as said")
             wrong = aligned(recording, *misstressing.wrong_dictionary(said, rng))
             yield from _words(recording, wrong, said, truth, corpus, "wrong dictionary")
-            if number % 2 and recording.end < _LONGEST_MOVED_S:
+            if number % 3 == 0 and recording.end < _LONGEST_MOVED_S:
                 samples, truth = misstressing.moved(samples, said, rng)
                 recording = recording_of(samples)
                 again = aligned(recording, item.text) if truth else None
@@ -62,7 +69,7 @@ def stressed_words(corpora: Corpora, split: str) -> Iterator[StressedWord]:
 
 def _is_trusted(item: CorpusRecording) -> bool:
     """Learners count only where the experts found their words and their prosody good."""
-    return not item.scores or (
+    return "prosody" not in item.scores or (
         item.scores["prosody"] >= 7 and all(word.scores["total"] >= 8 for word in item.words)
     )
 
@@ -76,7 +83,7 @@ def _words(
     way: str,
 ) -> Iterator[StressedWord]:
     if found and len(found.words) == len(said.words):
-        for number, vowels, features in long_words(recording, found.phones):
+        for number, vowels, features in long_words(recording, placed(recording, found).phones):
             stressed, syllables = truth.get(number, (0, 0))
             if syllables == len(vowels):
                 yield StressedWord(features, stressed, said.words[number].label, corpus, way)

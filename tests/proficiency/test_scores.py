@@ -6,6 +6,7 @@ import parselmouth
 import pytest
 
 import praat_capt
+from praat_capt.inference import segments
 from praat_capt.intervals import Interval
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
@@ -37,9 +38,12 @@ def test_a_native_voice_scores_high(clean):
     assert (clean.completeness, clean.level) == (10, "5")
 
 
-def test_a_faint_sound_after_a_pause_costs_its_word_nothing(sound):
-    words = praat_capt.annotate(sound, text=TEXT, only="proficiency").words
-    assert min(word.score for word in words if word.word in ("He", "then")) > 9
+def test_a_faint_sound_after_a_pause_is_not_read_from_its_neighbour(sound):
+    said = praat_capt.annotate(sound, text=TEXT, only="proficiency").speakers[0].transcription
+    starts, ends = segments.edges(said.phones, 0)
+    first = [n for n, phone in enumerate(said.phones) if phone.after and not phone.before]
+    assert {said.phones[n].target for n in first} >= {"HH", "DH"}
+    assert max(ends[n] - starts[n + 1] for n in first) < 0.011
 
 
 @pytest.mark.parametrize(

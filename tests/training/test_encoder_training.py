@@ -11,13 +11,11 @@ import torch
 from praat_capt.errors import UsageError
 from praat_capt.inference.frames import CLASSES
 from praat_capt.inference.models import load_model
-from praat_capt.tasks.proficiency import measures
 from recipes.encoder import edits, fit, sampling
 from recipes.encoder.batches import Example, collate
 from recipes.encoder.clips import SEGMENT, Clip, is_vowel, pause
 from recipes.encoder.listener import Listener
 from recipes.encoder.network import Shape
-from recipes.encoder.second_opinion import Rated, SecondOpinion
 from recipes.encoder.shipping import ship_encoder
 from recipes.encoder.spectrum import LogMel
 
@@ -90,12 +88,3 @@ def test_training_goes_on_from_its_checkpoint_and_ships_what_it_learnt(clip, tmp
     with torch.no_grad():
         original = trained.encoder(LogMel()(samples)).log_posteriors.numpy()
     assert shipped == pytest.approx(original, abs=0.1)
-
-
-def test_the_second_opinion_corrects_the_first_only_where_it_has_examples():
-    rng = np.random.default_rng(0)
-    values = np.c_[np.ones(200), rng.normal(size=(200, measures.COUNT + 4))].astype("f4")
-    second = SecondOpinion([Rated(row, np.full(4, 5.0), np.full(4, 9.0), False) for row in values])
-    first = torch.full((4,), 5.0)
-    assert second(torch.tensor(values[0]), first).tolist() == pytest.approx([7] * 4, abs=0.1)
-    assert second(torch.tensor(np.r_[1, values[0, 1:] + 30]), first).tolist() == [5] * 4

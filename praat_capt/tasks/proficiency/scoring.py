@@ -12,7 +12,7 @@ from praat_capt.intervals import Interval
 from praat_capt.tasks.proficiency.measures import measures
 from praat_capt.transcription import Phone
 
-FEATURES = "encoder-phones"
+FEATURES = "encoder-lower-phones"
 UTTERANCE_FEATURES = "encoder-utterance"
 
 COLUMNS = {label: column for column, label in enumerate(CLASSES) if column}
@@ -53,7 +53,7 @@ def scorer_inputs(
     posteriors = segments.at_points(frames.log_posteriors, starts, ends, STEP_S)
     targets = np.array([COLUMNS[phone.target] for phone in phones], np.int64)
     return {
-        "embeddings": segments.at_points(frames.score_embeddings, starts, ends, EMBEDDING_STEP_S),
+        "embeddings": segments.at_points(frames.vowel_embeddings, starts, ends, EMBEDDING_STEP_S),
         "log_posteriors": posteriors,
         "targets": targets,
         "timing": segments.timing(starts, ends, words if in_word.max() >= 0 else None, has_targets),

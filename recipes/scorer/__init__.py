@@ -1,0 +1,1 @@
+"""The scorer, which learns the experts' scores from the frozen encoder's frames."""
