@@ -10,7 +10,7 @@ import click
 import numpy as np
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.corpus_runs import FOLDER, report, sound_of
+from benchmarks.corpus_runs import CONDITIONS, FOLDER, report, sound_of
 from benchmarks.proficiency import Run, correlation, mean, rated_words, run
 from praat_capt.acoustics.pitch import CEILING_HZ, FLOOR_HZ
 from praat_capt.errors import NOT_ENGLISH
@@ -20,9 +20,14 @@ from praat_capt.research.evaluation import metrics
 from praat_capt.tasks.proficiency import melody
 from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest, samples_of
 from recipes.prosody import misstressing, resynthesis
-from recipes.prosody.corpora import UNSEEN_LANGUAGES, mixed, other_languages
+from recipes.prosody.corpora import (
+    LEARNED_ACCENTS,
+    NATIVE_ACCENTS,
+    UNSEEN_LANGUAGES,
+    mixed,
+    other_languages,
+)
 
-_NATIVE_ACCENTS, _LEARNED_ACCENTS = ("american", "other-native"), ("foreign", "south-asian")
 _POOR_TOTAL, _HIGH_TOTAL = 5, 8.0
 _ENDINGS_ST = {melody.FALL: -5, melody.LEVEL: 0, melody.RISE: 5}
 _ENDING_S = 0.4
@@ -140,6 +145,13 @@ def report_pace(rows: Rows, name: str, runs: Sequence[Run]) -> None:
         report(rows, f"{name}, from 0.75 to 1.25 times the pace: {score}", _change(paced, score))
 
 
+def report_conditions(rows: Rows, runs: Sequence[Run]) -> None:
+    rng = np.random.default_rng(0)
+    for name, condition in CONDITIONS.items():
+        pairs = [(one, scored(one.item, condition(samples_of(one.item), rng))) for one in runs]
+        report(rows, f"Natives, {name}: nativeness", _change(pairs, "nativeness"))
+
+
 def report_monotone(rows: Rows, runs: Sequence[Run]) -> None:
     flat = [
         (one, scored(one.item, resynthesis.with_range(samples_of(one.item), 0))) for one in runs
@@ -172,7 +184,7 @@ def report_nativeness(rows: Rows, groups: dict[str, list[Run]]) -> None:
         values = [one.score("nativeness") for one in runs]
         report(rows, f"{name}: nativeness", f"{mean(runs, values):.1f}")
     runs = [*groups["Common Voice natives"], *groups["Common Voice non-natives"]]
-    is_native = [one.item.accent in _NATIVE_ACCENTS for one in runs]
+    is_native = [one.item.accent in NATIVE_ACCENTS for one in runs]
     for score in ("nativeness", "total"):
         values = np.nan_to_num([one.score(score) for one in runs])
         found = metrics.bootstrap(_auc, [one.item.speaker for one in runs], is_native, values)
@@ -199,8 +211,8 @@ def main(
     voices = mixed(read_manifest(prepared, "common-voice", split), 20)
     items = {
         "LibriSpeech": mixed(read_manifest(prepared, "natives", split), 25),
-        "Common Voice natives": [item for item in voices if item.accent in _NATIVE_ACCENTS],
-        "Common Voice non-natives": [item for item in voices if item.accent in _LEARNED_ACCENTS],
+        "Common Voice natives": [item for item in voices if item.accent in NATIVE_ACCENTS],
+        "Common Voice non-natives": [item for item in voices if item.accent in LEARNED_ACCENTS],
         "Learners": mixed(read_manifest(prepared, "speechocean762", split), 8),
     }
     groups = {name: [scored(x, samples_of(x)) for x in own] for name, own in items.items()}
@@ -211,11 +223,12 @@ def main(
     report_learners_stress(cards["stress"], groups["Learners"])
     report_melody({}, natives)
     report_monotone({}, natives)
+    report_conditions(cards["scales"], natives)
     for name in list(groups)[2:]:
         report_pace(cards["scales"], name, groups[name][:changed])
     by_accent = {
         f"  {accent}": [x for x in groups["Common Voice natives"] if x.item.accent == accent]
-        for accent in _NATIVE_ACCENTS
+        for accent in NATIVE_ACCENTS
     }
     report_nativeness(cards["scales"], groups | by_accent)
     report_backwards(cards["likeness"], [x for own in items.values() for x in own[: changed // 2]])

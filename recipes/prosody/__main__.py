@@ -36,7 +36,7 @@ def main(
         model = likeness.likeness_model(speech, corpora.sentences())
         save_model(*model, SHIPPED / "likeness-capt.onnx")
     if "scales" in only:
-        opinions = _kept(work / "scales.pickle", scales.opinions(corpora, "train"))
+        opinions = _kept(work / "scales.pickle", scales.opinions(corpora))
         # They are few, and so count several times.
         opinions += 3 * _kept(work / "misreadings.pickle", scales.misreadings(corpora))
         save_model(*scales.scales_model(opinions), SHIPPED / "scales-capt.onnx")

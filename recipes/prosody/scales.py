@@ -20,22 +20,24 @@ from praat_capt.tasks.proficiency import measures, scales, scoring
 from praat_capt.tasks.proficiency.likeness import LikenessTrack
 from praat_capt.transcription import Transcription
 from recipes.corpora.manifest import CorpusRecording, samples_of
-from recipes.corpora.recordings import recording_of
+from recipes.corpora.recordings import Studio, recording_of
 from recipes.prosody import fitting
-from recipes.prosody.corpora import Corpora, aligned
+from recipes.prosody.corpora import NATIVE_ACCENTS, Corpora, aligned
 from recipes.prosody.resynthesis import at_pace, with_range
 
 # Columns of `scales.opinions`.
 _ACCURACY, _NATIVE, _PHONE_FAULTS, _HAS_TEXT = 1, 4, 5, 9
-_GOODNESS, _EMBEDDING = _HAS_TEXT + 17, _HAS_TEXT + 1 + measures.COUNT
+_EMBEDDING = _HAS_TEXT + 1 + measures.COUNT
 
 _PACES = (0.75, 1.25)
 # Chosen on the validation speakers.
-_CENTRES, _NARROWNESS, _RIDGE, _STEADINESS = 500, 0.15, 0.05, 12.0
-_NATIVENESS_WEIGHTS = {_NATIVE: 2.0, _PHONE_FAULTS: -1.0, _GOODNESS: 1.0}
+_CENTRES, _NARROWNESS, _RIDGE = 500, 0.15, 0.05
+_ACCURACY_STEADINESS, _NATIVENESS_STEADINESS = (20.0, 12.0, 0.0), (3.0, 1.0, 1.0)
+"""Against pace, melody and the recording."""
+_NATIVENESS_WEIGHTS = {_NATIVE: 1.0, _PHONE_FAULTS: -1.0, _ACCURACY: 2.0}
 _TYPICAL_NATIVE, _TYPICAL_LEARNER = 9.0, 4.5
 _TRAINING_DATA = (
-    f"{fitting.CORPORA}, also resynthesised slower, faster and in a monotone. "
+    f"{fitting.CORPORA}, also slower, faster, in a monotone and in other rooms. "
     "Accuracy keeps to the scale of "
     "speechocean762's experts. Nativeness is derived: it has learned from no listener's ratings."
 )
@@ -46,16 +48,22 @@ class Opinions:
     item: CorpusRecording
     as_said: np.ndarray
     changed: tuple[np.ndarray, ...]
-    """Slower, faster and in a monotone, for some."""
+    """Slower, faster, in a monotone and in another room, for some."""
 
 
-def opinions(corpora: Corpora, split: str) -> Iterator[Opinions]:
-    for corpus, most in (("speechocean762", 12), ("common-voice", 4), ("natives", 1)):
-        for number, item in enumerate(corpora.read(corpus, split, most)):
+def opinions(corpora: Corpora) -> Iterator[Opinions]:
+    studio = Studio(0)
+    for items, changed_every in (
+        (corpora.read("speechocean762", "train", 12), 3),
+        (corpora.voices("train", "validation", most_of_a_speaker=4), 3),
+        (corpora.read("natives", "train", 1), 1),
+    ):
+        for number, item in enumerate(items):
             samples = samples_of(item)
             sounds = [samples]
-            if number % 3 == 0:
-                sounds += [*(at_pace(samples, pace) for pace in _PACES), with_range(samples, 0)]
+            if number % changed_every == 0:
+                sounds += (at_pace(samples, pace) for pace in _PACES)
+                sounds += with_range(samples, 0), studio.rerecorded(samples)
             for found in zip(*(_opinions(sound, item.text) for sound in sounds), strict=True):
                 known = [x for x in found if x is not None]
                 if len(known) == len(found):
@@ -89,7 +97,7 @@ def _of(recording: Recording, found: Transcription) -> np.ndarray:
 
 
 class _Scales(nn.Module):
-    """Accuracy gets a kernel correction, which fades to nothing on speech unlike any it has met."""
+    """Each gets a kernel correction, which fades to nothing on speech unlike any it has met."""
 
     scale: Tensor
     centres: Tensor
@@ -106,24 +114,43 @@ class _Scales(nn.Module):
         self.register_buffer("scale", (_NARROWNESS * shares).sqrt() / (rows.std(0) + 1e-6))
         self.scale[_HAS_TEXT] = 1.0
         self.register_buffer("centres", rows[torch.randperm(len(rows))[:_CENTRES]] * self.scale)
-        self.register_buffer("correction", self._correction(rows, examples))
         lines = [_nativeness_line(examples, has_text) for has_text in (0, 1)]
         self.register_buffer("nativeness", torch.tensor(np.stack([w for w, _ in lines])))
         self.register_buffer("offsets", torch.tensor([offset for _, offset in lines]))
-
-    def _correction(self, rows: Tensor, examples: Sequence[Opinions]) -> Tensor:
-        """The least change, toward the experts' accuracy, that frees it of pace and melody."""
-        wanted = torch.tensor([x.item.scores.get("accuracy", np.nan) for x in examples])
-        residuals = (wanted - rows[:, _ACCURACY]).nan_to_num()
-        versions = np.stack([(x.as_said, *x.changed) for x in examples if x.changed])
-        as_said, slow, fast, flat = torch.tensor(versions).double().unbind(1)
-        before, after = torch.cat([slow, as_said]), torch.cat([fast, flat])
-        near, change = self._near(rows), self._near(after) - self._near(before)
-        smoothness = self._near(self.centres / self.scale) + 1e-3 * torch.eye(len(self.centres))
-        return torch.linalg.solve(
-            near.T @ near + _STEADINESS * change.T @ change + _RIDGE * smoothness,
-            near.T @ residuals + _STEADINESS * change.T @ (before - after)[:, _ACCURACY],
+        accuracy, native = self._uncorrected(rows).T
+        experts = torch.tensor([x.item.scores.get("accuracy", np.nan) for x in examples])
+        americans, others = (
+            torch.tensor([x.item.accent == accent for x in examples]) for accent in NATIVE_ACCENTS
         )
+        gap = native[americans].mean() - native[others].mean()
+        corrections = (
+            self._correction(examples, 0, (experts - accuracy).nan_to_num(), _ACCURACY_STEADINESS),
+            self._correction(examples, 1, gap * others, _NATIVENESS_STEADINESS),
+        )
+        self.register_buffer("correction", torch.stack(corrections, dim=1))
+
+    def _correction(
+        self, examples: Sequence[Opinions], column: int, wanted: Tensor, weights: Sequence[float]
+    ) -> Tensor:
+        """The change nearest to that wanted which gives each version of a reading one score."""
+        near = self._near(torch.tensor(np.stack([x.as_said for x in examples])).double())
+        smoothness = self._near(self.centres / self.scale) + 1e-3 * torch.eye(len(self.centres))
+        left, right = near.T @ near + _RIDGE * smoothness, near.T @ wanted.double()
+        versions = np.stack([(x.as_said, *x.changed) for x in examples if x.changed])
+        as_said, slow, fast, flat, rerecorded = torch.tensor(versions).double().unbind(1)
+        pairs = (slow, fast), (as_said, flat), (as_said, rerecorded)
+        for (before, after), weight in zip(pairs, weights, strict=True):
+            change = self._near(after) - self._near(before)
+            lost = self._uncorrected(before) - self._uncorrected(after)
+            left += weight * change.T @ change
+            right += weight * change.T @ lost[:, column]
+        return torch.linalg.solve(left, right)
+
+    def _uncorrected(self, rows: Tensor) -> Tensor:
+        """Accuracy, and the logit of nativeness."""
+        has_text = rows[..., _HAS_TEXT].round().long()
+        native = (rows * self.nativeness[has_text]).sum(-1) + self.offsets[has_text]
+        return torch.stack([rows[..., _ACCURACY], native], dim=-1)
 
     def _near(self, rows: Tensor) -> Tensor:
         x = rows * self.scale
@@ -131,19 +158,15 @@ class _Scales(nn.Module):
         return torch.exp(-distances - self.centres.square().sum(-1))
 
     def forward(self, features: Tensor) -> Tensor:
-        accuracy = features[_ACCURACY] + self._near(features) @ self.correction
-        has_text = features[_HAS_TEXT].round().long()
-        native = features @ self.nativeness[has_text] + self.offsets[has_text]
+        accuracy, native = self._uncorrected(features) + self._near(features) @ self.correction
         return torch.stack([accuracy.clamp(0, 10), 10 * native.sigmoid()])
 
 
 def _nativeness_line(examples: Sequence[Opinions], has_text: int) -> tuple[np.ndarray, float]:
     """The weights and offset of its logit. Two groups' medians set the scale."""
     own = [example for example in examples if example.as_said[_HAS_TEXT] == has_text]
-    natives, learners = (
-        np.stack([x.as_said for x in own if x.item.corpus == corpus])
-        for corpus in ("common-voice", "speechocean762")
-    )
+    natives = np.stack([x.as_said for x in own if x.item.accent == "american"])
+    learners = np.stack([x.as_said for x in own if x.item.corpus == "speechocean762"])
     spreads = np.sqrt(natives.var(0) + learners.var(0))
     weights = np.zeros(len(spreads))
     for column, weight in _NATIVENESS_WEIGHTS.items():

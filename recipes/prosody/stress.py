@@ -18,7 +18,7 @@ from praat_capt.tasks.proficiency.stress import long_words
 from praat_capt.tasks.proficiency.stress_features import FEATURES
 from praat_capt.transcription import Transcription
 from recipes.corpora.manifest import CorpusRecording, samples_of
-from recipes.corpora.recordings import recording_of
+from recipes.corpora.recordings import placed, recording_of
 from recipes.encoder.network import VOWEL_WIDTH
 from recipes.prosody import fitting, misstressing
 from recipes.prosody.corpora import NATIVE_ACCENTS, Corpora, aligned

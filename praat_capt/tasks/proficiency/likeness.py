@@ -13,11 +13,11 @@ from praat_capt.intervals import Interval, inside
 FEATURES = "encoder-sounds"
 
 # Chosen on the validation speakers.
-FOREIGN_BELOW, DOUBTFUL_BELOW = -1.4, -0.5
+FOREIGN_BELOW, DOUBTFUL_BELOW = -1.6, -0.5
 _BACKWARDS_BELOW = -1.0
 
-_SURELY_BACKWARDS_BELOW = -3.5
-"""A few learners reach -3, and a reader of the right text must keep their score."""
+_SURELY_BACKWARDS_BELOW = -2.5
+"""A few learners come near -2, and a reader of the right text must keep their score."""
 
 _BLOCK = 400
 _CONTEXT_S = 5.0
