@@ -93,5 +93,5 @@ def _feedback(take: Take, found: Records) -> tuple[dict[str, Any], list[TierEntr
     words, standing, tier = tiers.reviewed(found.words, advice, history)
     if history.is_users:
         errors = feedback.as_reviewed(errors, tier, said.words)
-    words, phones = feedback.with_scores_lowered(errors, words, found.phones)
+    words, phones = feedback.with_scores_in_step(errors, words, found.phones)
     return {"errors": tuple(errors), "words": words, "phones": phones}, standing

@@ -1,6 +1,7 @@
 """Rebuild the scorer: `python -m recipes.scorer --help`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
@@ -74,9 +75,8 @@ def ship(members: Sequence[PhoneReader], second: SecondOpinion, path: Path) -> N
     free_axes = dict.fromkeys(example, (0,))
     example["measures"] = torch.zeros(len(second.scale))
     graph = from_torch(_OneUtterance(members, second), example, outputs, free_axes)
-    about = {}, _TRAINING_DATA, LICENCE
-    card = Card("proficiency", "capt", FEATURES, UTTERANCE_SCORES, *about, encoder=encoder_name())
-    save_model(optimised(graph), card, path)
+    card = Card("proficiency", "capt", FEATURES, UTTERANCE_SCORES, {}, _TRAINING_DATA, LICENCE)
+    save_model(optimised(graph), replace(card, encoder=encoder_name()), path)
 
 
 if __name__ == "__main__":

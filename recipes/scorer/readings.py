@@ -96,14 +96,14 @@ def _some_words(item: CorpusRecording, rng: Generator) -> tuple[CorpusRecording,
     return replace(item, words=words), np.pad(samples[start:end], SAMPLING_RATE // 10)
 
 
-def _moved(said: Transcription, rng: Generator) -> list[Phone]:
+def _moved(said: Transcription, rng: Generator) -> tuple[Phone, ...]:
     """As another aligner might place them, now and then with no word tier."""
     shifts = rng.normal(0, rng.choice([0.005, 0.01, 0.018]), len(said.phones) + 1)
     has_words = rng.random() > 0.15
-    return [
+    return tuple(
         replace(phone, encoder_shifts=(start, end), word=phone.word if has_words else None)
         for phone, start, end in zip(said.phones, shifts, shifts[1:], strict=False)
-    ]
+    )
 
 
 def _ratings(item: CorpusRecording, said: Transcription) -> np.ndarray:
@@ -135,7 +135,7 @@ def _with_wrong_phones(right: Reading, rng: Generator) -> Reading:
 def _with_wrong_words(right: Reading, supply: Sequence[str], rng: Generator) -> Reading:
     share, words = rng.choice([0.1, 0.25, 0.5, 0.9]), [word.text for word in right.item.words]
     for n in rng.choice(len(words), max(1, round(share * len(words))), replace=False):
-        words[n] = supply[rng.integers(len(supply))]
+        words[n] = supply[int(rng.integers(len(supply)))]
     said = placed(right.recording, alignment.align(right.recording, " ".join(words)))
     spoken = {word.text for word in right.item.words}
     changed = {n for n, word in enumerate(said.words) if word.label not in spoken}

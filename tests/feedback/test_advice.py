@@ -9,7 +9,7 @@ from praat_capt.languages.norms import Evidence, Norm
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.consonants.records import AddedVowel
-from praat_capt.tasks.feedback import Habits, advise, as_reviewed, habits_of, with_scores_lowered
+from praat_capt.tasks.feedback import Habits, advise, as_reviewed, habits_of, with_scores_in_step
 from praat_capt.tasks.proficiency import PhoneScore, WordScore
 from praat_capt.tasks.vowels import Vowel
 from praat_capt.textgrid import transcribe
@@ -151,9 +151,17 @@ def test_the_errors_follow_the_users_feedback_tier():
     assert (own.word, own.kind, own.advice) == ("peas", "word", "slower")
 
 
+def test_only_a_word_with_advice_scores_low():
+    word = WordScore("peas", 0.1, 0.5, 5.2)
+    low = [PhoneScore("peas", p.start, p.end, p.target, 0.4) for p in PEAS.phones]
+    for errors, scores in ([], (6, 1)), (advised(sound(2, "∅"))[0], (5.2, 0.4)):
+        words, phones = with_scores_in_step(errors, [word], low)
+        assert (words[0].score, phones[0].score) == scores
+
+
 def test_a_word_with_an_error_does_not_score_full_marks():
     errors, _ = advised(sound(2, "∅"))
     perfect = [PhoneScore("peas", p.start, p.end, p.target, 2.0) for p in PEAS.phones]
-    (word,), phones = with_scores_lowered(errors, [WordScore("peas", 0.1, 0.5, 10.0)], perfect)
+    (word,), phones = with_scores_in_step(errors, [WordScore("peas", 0.1, 0.5, 10.0)], perfect)
     assert word.score < 8.5
     assert [phone.score < 1.6 for phone in phones] == [False, False, True]

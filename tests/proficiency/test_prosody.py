@@ -155,7 +155,7 @@ def test_another_language_gets_no_high_score_and_a_note():
 
 
 def test_a_reader_with_a_text_keeps_their_score_unless_surely_backwards():
-    doubtful = Likeness(english=-2.2, forwards=-3.0, native=0.0)
+    doubtful = Likeness(english=-2.2, forwards=-2.0, native=0.0)
     assert doubtful.is_foreign(has_targets=False)
     assert not doubtful.is_foreign(has_targets=True)
     assert replace(doubtful, forwards=-6.0).is_foreign(has_targets=True)

@@ -1,6 +1,6 @@
 """The tasks' records to what a learner should work on."""
 
-from praat_capt.tasks.feedback.advice import advise, as_reviewed, with_scores_lowered
+from praat_capt.tasks.feedback.advice import advise, as_reviewed, with_scores_in_step
 from praat_capt.tasks.feedback.habits import Habits, habits_of
 from praat_capt.tasks.feedback.records import Mispronunciation
 
@@ -10,5 +10,5 @@ __all__ = [
     "advise",
     "as_reviewed",
     "habits_of",
-    "with_scores_lowered",
+    "with_scores_in_step",
 ]

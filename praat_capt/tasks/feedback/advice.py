@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from praat_capt.intervals import Interval, inside
+from praat_capt.intervals import Interval, inside, touching
 from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED
 from praat_capt.phones.english import NOTHING, table
 from praat_capt.tasks.aspiration import Stop
@@ -20,9 +20,10 @@ from praat_capt.transcription import Transcription
 
 _LIKELY = 0.6
 _SURE_VOT = 0.65
-_UNCLEAR_WORD = 3.5
+_UNCLEAR_WORD = 5.0
 _BEST_WRONG_WORD = 7.0
 _BEST_WRONG_PHONE = 1.2
+_WORST_RIGHT_WORD, _WORST_RIGHT_PHONE = 6.0, 1.0
 
 _Scored = TypeVar("_Scored", WordScore, PhoneScore)
 _Key = tuple[type, float]
@@ -174,22 +175,35 @@ def as_reviewed(
     return rows
 
 
-def with_scores_lowered(
+def with_scores_in_step(
     errors: Sequence[Mispronunciation], words: Sequence[WordScore], phones: Sequence[PhoneScore]
 ) -> tuple[tuple[WordScore, ...], tuple[PhoneScore, ...]]:
-    """The experts whom the scorer copies forgive an accent, but a score must not belie an error."""
-
+    """A score must not belie an error, nor be low in a word of which nothing is said."""
+    spans = (Interval(w.start, w.end) for w in words if w.start is not None and w.end is not None)
+    right = [span for span in spans if not inside(errors, span)]
+    sounds = [error for error in errors if error.target or error.heard]
+    named = [error for error in errors if error.target or error.heard or error.kind == "stress"]
     return (
-        tuple(_lowered(word, errors, _BEST_WRONG_WORD) for word in words),
-        tuple(_lowered(phone, errors, _BEST_WRONG_PHONE) for phone in phones),
+        tuple(_in_step(x, named, _BEST_WRONG_WORD, right, _WORST_RIGHT_WORD) for x in words),
+        tuple(_in_step(x, sounds, _BEST_WRONG_PHONE, right, _WORST_RIGHT_PHONE) for x in phones),
     )
 
 
-def _lowered(scored: _Scored, errors: Sequence[Mispronunciation], best: float) -> _Scored:
-    if scored.start is None or scored.end is None or scored.score is None or scored.score <= best:
+def _in_step(
+    scored: _Scored,
+    errors: Sequence[Mispronunciation],
+    best: float,
+    right_words: Sequence[Interval],
+    worst: float,
+) -> _Scored:
+    if scored.start is None or scored.end is None or scored.score is None:
         return scored
-    own = inside(errors, Interval(scored.start, scored.end))
-    named = [error.confidence for error in own if error.target or error.heard]
-    return replace(
-        scored, score=round(scored.score - max(named, default=0) * (scored.score - best), 3)
-    )
+    span = Interval(scored.start, scored.end)
+    if scored.score <= best:
+        is_right = scored.score < worst and any(
+            right_words[n].start <= span.middle < right_words[n].end
+            for n in touching(right_words, span)
+        )
+        return replace(scored, score=worst) if is_right else scored
+    confidence = max((error.confidence for error in inside(errors, span)), default=0)
+    return replace(scored, score=round(scored.score - confidence * (scored.score - best), 3))
