@@ -76,7 +76,7 @@ def ship(members: Sequence[PhoneReader], second: SecondOpinion, path: Path) -> N
     example["measures"] = torch.zeros(len(second.scale))
     graph = from_torch(_OneUtterance(members, second), example, outputs, free_axes)
     card = Card("proficiency", "capt", FEATURES, UTTERANCE_SCORES, {}, _TRAINING_DATA, LICENCE)
-    save_model(optimised(graph), replace(card, encoder=encoder_name()), path)
+    save_model(fused(graph), replace(card, encoder=encoder_name()), path)
 
 
 if __name__ == "__main__":
