@@ -10,6 +10,7 @@ from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.consonants.records import AddedVowel
 from praat_capt.tasks.feedback import Habits, advise, as_reviewed, habits_of, with_scores_in_step
+from praat_capt.tasks.feedback.suspects import suspects_in
 from praat_capt.tasks.proficiency import PhoneScore, WordScore
 from praat_capt.tasks.vowels import Vowel
 from praat_capt.textgrid import transcribe
@@ -70,7 +71,7 @@ def test_each_kind_of_error_names_its_sounds():
 
 
 def test_advice_needs_no_ipa():
-    errors, _ = advised(STOP, sound(1, "IH"), sound(2, "X", doubt=6))
+    errors, _ = advised(STOP, sound(1, "IH"), sound(2, "S"))
     assert len(errors) == 3
     assert all(error.advice.isascii() and '"peas"' in error.advice for error in errors)
 
@@ -138,6 +139,28 @@ def test_aspiration(changes, advice):
 
 def test_a_stop_heard_as_voiced_for_want_of_aspiration_is_one_error():
     assert rows(STOP, sound(0, "B")) == [("aspiration", "P", "B", 0.1, 0.2)]
+
+
+def test_a_stop_that_was_aspirated_is_not_called_voiced_unless_the_user_says_so():
+    aspirated = replace(STOP, heard="aspirated", vot_ms=55.0)
+    assert rows(aspirated, sound(0, "B")) == []
+    assert rows(aspirated, sound(0, "B", edited=True)) == [("consonant", "P", "B", 0.1, 0.2)]
+
+
+def test_an_odd_sound_in_a_squeezed_place_takes_more_evidence():
+    odd = sound(2, "G")
+    (roomy,), (squeezed,) = (list(suspects_in([x])) for x in (odd, replace(odd, end=0.43)))
+    assert Habits().probability(squeezed, 1.0) < Habits().probability(roomy, 1.0) / 2
+
+
+def test_a_near_vowel_is_named_only_in_a_foreign_accent():
+    phones = [Interval(0.1, 0.2, "SH"), Interval(0.2, 0.3, "IH1"), Interval(0.3, 0.4, "P")]
+    words = [Interval(0.1, 0.4, "ship"), Interval(0.4, 0.5, "oh")]
+    said = transcribe([*phones, Interval(0.4, 0.5, "OW1")], words)
+    evidence = Evidence(ENGLISH.norms(said)[1], 2, 3, 100)
+    vowel = Vowel("ship", 0.2, 0.3, "IH1", "IH", heard="IY", predicted="IY", evidence=evidence)
+    native, foreign = (advise(said, Habits(x), [vowel], [], [], [], [])[0] for x in (0.1, 2))
+    assert (native, [error.heard for error in foreign]) == ([], ["IY"])
 
 
 def test_the_errors_follow_the_users_feedback_tier():

@@ -99,8 +99,13 @@ def _of_sounds(
     likely: Mapping[_Key, Mispronunciation],
 ) -> Iterator[Mispronunciation]:
     released = {error.start: error for stop in stops if (error := _of_stop(stop, habits))}
+    aspirated = {stop.start for stop in stops if stop.heard == stop.expected == ASPIRATED}
+    corrected = {sound.start for sound in sounds if sound.edited or sound.checked}
     for error in filter(None, (likely.get(_key(sound)) for sound in sounds)):
-        if error.start in released and error.heard == _OTHER_VOICING.get(error.target):
+        is_voicing = error.heard == _OTHER_VOICING.get(error.target)
+        if is_voicing and error.start in aspirated - corrected:
+            continue  # its VOT, which was measured, says otherwise
+        if is_voicing and error.start in released:
             # One fault, of which the aspiration says more.
             released[error.start] = replace(released[error.start], heard=error.heard)
         else:

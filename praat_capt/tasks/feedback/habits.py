@@ -17,22 +17,24 @@ _Place = tuple[str, bool]
 """A target, and whether it ends its word."""
 
 # Chosen on the validation speakers.
-_USUAL_SHARE = 0.055
+_USUAL_SHARE = 0.059
 """Of a middling learner's sounds that seem wrong."""
-_ASSUMED_SHARE = 0.011
-_SPEAKER_TOKENS, _HABIT_TOKENS = 39, 10
+_ASSUMED_SHARE = 0.01
+_SPEAKER_TOKENS, _HABIT_TOKENS = 30, 10
 """What is assumed of a speaker, and of one of their sounds, counts as this many tokens."""
 _STEEPNESS = 4.5
 """Some of what seems wrong is only misheard, so true errors grow faster than their share."""
-_SLIGHTEST_ACCENT, _STRONGEST_ACCENT = 0.07, 2.2
-_NEAR_POWER = 0.6
+_SLIGHTEST_ACCENT, _STRONGEST_ACCENT = 0.08, 2.2
+_NEAR_POWER = 0.55
 _OTHER_ACCENT_WEIGHT = 6.0
-_VOWEL_WEIGHT, _RARE_WEIGHT, _FREQUENT_WEIGHT, _DEVOICING_WEIGHT = 0.7, 0.56, 2.0, 8.0
-_OMISSION_WEIGHT, _FINAL_ADDITION_WEIGHT, _ADDITION_WEIGHT = 3.4, 9.0, 30.0
+_VOWEL_WEIGHT, _RARE_WEIGHT, _FREQUENT_WEIGHT, _DEVOICING_WEIGHT = 0.7, 0.4, 2.0, 8.0
+_OMISSION_WEIGHT, _FINAL_ADDITION_WEIGHT, _ADDITION_WEIGHT = 2.7, 10.0, 30.0
 """How much more often than in the miswritten texts that the feedback model learned from."""
-_SCORE_WEIGHTS, _BEST_SCORE = (1.0, 0.5), 2.0
+_SQUEEZED_S, _SQUEEZED_WEIGHT = 0.035, 0.2
+"""What is heard in so short a place is often only its neighbour."""
+_SCORE_WEIGHTS, _BEST_SCORE = (1.6, 1.3), 2.0
 """Of the points that a phone lost, and of their square."""
-_SURE_STOP_ODDS, _SURE_STRESS_ODDS = 30, 40
+_SURE_STOP_ODDS, _SURE_STRESS_ODDS = 24, 40
 
 
 @dataclass(frozen=True)
@@ -106,7 +108,10 @@ def _of_kind(suspect: Suspect) -> float:
     weight = _VOWEL_WEIGHT if heard in VOWELS else _OMISSION_WEIGHT if heard == NOTHING else 1
     if is_frequent(norm, heard):
         return weight * _FREQUENT_WEIGHT
-    return weight * (1 if suspect.is_common else _RARE_WEIGHT)
+    if suspect.is_common:
+        return weight
+    is_squeezed = heard != NOTHING and suspect.end - suspect.start < _SQUEEZED_S
+    return weight * _RARE_WEIGHT * (_SQUEEZED_WEIGHT if is_squeezed else 1)
 
 
 def _from_odds(odds: float) -> float:
