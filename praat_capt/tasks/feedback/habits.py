@@ -17,24 +17,27 @@ _Place = tuple[str, bool]
 """A target, and whether it ends its word."""
 
 # Chosen on the validation speakers.
-_USUAL_SHARE = 0.059
+_USUAL_SHARE = 0.077
 """Of a middling learner's sounds that seem wrong."""
-_ASSUMED_SHARE = 0.01
-_SPEAKER_TOKENS, _HABIT_TOKENS = 30, 10
+_ASSUMED_SHARE = 0.019
+_SPEAKER_TOKENS, _HABIT_TOKENS = 50, 10
 """What is assumed of a speaker, and of one of their sounds, counts as this many tokens."""
-_STEEPNESS = 4.5
+_STEEPNESS = 4.0
 """Some of what seems wrong is only misheard, so true errors grow faster than their share."""
 _SLIGHTEST_ACCENT, _STRONGEST_ACCENT = 0.08, 2.2
-_NEAR_POWER = 0.55
+_ACCENT_IN_A_LIST = 0.5
+"""At least: a few words say little of their speaker."""
+_NEAR_POWER = 0.4
+"""A sound that lies near a native's counts for still less in a slight accent."""
 _OTHER_ACCENT_WEIGHT = 6.0
-_VOWEL_WEIGHT, _RARE_WEIGHT, _FREQUENT_WEIGHT, _DEVOICING_WEIGHT = 0.7, 0.4, 2.0, 8.0
+_VOWEL_WEIGHT, _RARE_WEIGHT, _FREQUENT_WEIGHT, _DEVOICING_WEIGHT = 0.7, 0.7, 2.0, 8.0
 _OMISSION_WEIGHT, _FINAL_ADDITION_WEIGHT, _ADDITION_WEIGHT = 2.7, 10.0, 30.0
 """How much more often than in the miswritten texts that the feedback model learned from."""
 _SQUEEZED_S, _SQUEEZED_WEIGHT = 0.035, 0.2
 """What is heard in so short a place is often only its neighbour."""
-_SCORE_WEIGHTS, _BEST_SCORE = (1.6, 1.3), 2.0
+_SCORE_WEIGHTS, _BEST_SCORE = (1.5, 1.0), 2.0
 """Of the points that a phone lost, and of their square."""
-_SURE_STOP_ODDS, _SURE_STRESS_ODDS = 24, 40
+_SURE_STOP_ODDS, _SURE_STRESS_ODDS = 18, 40
 
 
 @dataclass(frozen=True)
@@ -74,12 +77,11 @@ class Habits:
         norm = suspect.evidence.norm
         if suspect.heard in norm.elsewhere and norm.marks_accent:
             return _OTHER_ACCENT_WEIGHT
-        weight = self.accent * _of_kind(suspect)
         # In a word list, a learner's well-known vowel is meant and clear, as "head" for "had".
-        is_plain = suspect.outcome in VOWELS and norm.is_alone and suspect.is_common
-        if suspect.is_near and not is_plain:
-            return weight * min(self.accent, 1) ** _NEAR_POWER
-        return weight
+        if suspect.outcome in VOWELS and norm.is_alone and suspect.is_common:
+            return max(self.accent, _ACCENT_IN_A_LIST) * _of_kind(suspect)
+        nearness = min(self.accent, 1) ** _NEAR_POWER if suspect.is_near else 1
+        return self.accent * _of_kind(suspect) * nearness
 
 
 def habits_of(sounds: Iterable[Sound]) -> Habits:
