@@ -95,7 +95,9 @@ def test_the_other_accents_r_is_named_where_one_is_the_target():
 def test_a_low_score_alone_names_nothing():
     low = [PhoneScore("peas", phone.start, phone.end, phone.target, 0.2) for phone in PEAS.phones]
     assert labels(sound(2, "Z"), phones=low, words=[WordScore("peas", 0.1, 0.5, 5.0)]) == []
-    (label,) = labels(sound(2, "Z"), words=[WordScore("peas", 0.1, 0.5, 1.0)])
+    poor = [WordScore("peas", 0.1, 0.5, 1.0)]
+    assert labels(sound(2, "Z"), words=poor) == []
+    (label,) = labels(sound(2, "G", ratio=1, doubt=0), words=poor)
     assert "hard to recognise" in label
 
 

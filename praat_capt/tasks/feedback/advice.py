@@ -53,7 +53,9 @@ def advise(
         talked_over = any(phone.overlap for phone in inside(transcription.phones, span))
         if not talked_over:
             is_explained = bool(own) or any(sound.edited for sound in sounds)
-            own += _of_word(scored.get(span.start), habits, not is_explained)
+            # The scorer knows few accents, so it cannot blame a word whose sounds were all right.
+            is_suspect = not sounds or any(suspects_in(sounds))
+            own += _of_word(scored.get(span.start), habits, is_suspect and not is_explained)
         if own:
             errors += sorted(own, key=lambda error: error.start + error.end)
             tier.append(Interval(span.start, span.end, _label(own)))
