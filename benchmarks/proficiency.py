@@ -107,6 +107,12 @@ def report_scores(rows: dict[str, str], start: str, runs: Sequence[Run]) -> None
     )
 
 
+def report_readings(rows: dict[str, str], start: str, runs: Sequence[Run]) -> None:
+    report_scores(rows, start, runs)
+    read = [one for one in runs if one.item.name not in _NO_READING]
+    report_scores(rows, f"{start}, readings only", read)
+
+
 def report_feedback(rows: dict[str, str], runs: Sequence[Run]) -> None:
     words = [
         (one, word.scores["accuracy"] < _MISPRONOUNCED_BELOW, bool(record and record.flagged))
@@ -199,10 +205,11 @@ def main(prepared: Path, development: bool, quick: bool, every: int, write_cards
     rng, split = np.random.default_rng(0), "validation" if development else "test"
     learners = read_manifest(prepared, "speechocean762", split)
     rows: dict[str, str] = {}
-    runs = [run(item, samples_of(item)) for item in learners]
-    report_scores(rows, "speechocean762", runs)
-    report_scores(rows, "Those with a reading", [x for x in runs if x.item.name not in _NO_READING])
+    runs = [run(item, samples_of(item), only="proficiency") for item in learners]
+    report_readings(rows, "speechocean762", runs)
     headline = dict(rows)
+    runs = [run(item, samples_of(item)) for item in learners]
+    report_readings(rows, "With all the feedback", runs)
     report_feedback(rows, runs)
     learners = learners[::every]
     report(rows, "Those of the rows below: utterance total r", utterance_r(runs[::every]))

@@ -47,9 +47,9 @@ class SecondOpinion(nn.Module):
         self.register_buffer("stretch", torch.tensor([1.0, 0.0])[:, None].repeat(2, 1, 4))
 
     def forward(self, values: Tensor, first_opinion: Tensor) -> Tensor:
-        x = values * self.scale
-        distances = self.norms - 2 * (self.examples @ x) + x.square().sum()
-        second = torch.exp(-distances) @ self.weights
+        x = (values * self.scale)[None]  # as a row, onnxruntime multiplies it far faster
+        distances = self.norms - (2 * x) @ self.examples.T + x.square().sum()
+        second = (torch.exp(-distances) @ self.weights)[0]
         mean = first_opinion + (second[:-1] - second[-1] * first_opinion) / 2
         slope, offset = self.stretch[values[0].long()]
         return slope * mean + offset
