@@ -15,7 +15,7 @@ from praat_capt.cli.messages import messages_option, tell_failure
 from praat_capt.errors import CaptError, UsageError, explain
 
 _COMMANDS = {
-    "annotate": "Add vowel, aspiration and proficiency tiers, and write tables.",
+    "annotate": "Add vowel, consonant, VOT and score tiers, and write tables.",
     "align": "Add only word and phone tiers, from a transcript.",
     "report": "Write the HTML report of a results folder.",
     "draw": "Draw a results folder's vowels, VOTs or pitch, as PDF and PNG.",

@@ -41,7 +41,7 @@ _model_options = with_options(
 @click.option("--report", is_flag=True, help="Also write report.html.")
 @run_options
 def command(inputs: Inputs, **options: Any) -> None:
-    """Add vowel, aspiration and proficiency tiers, and write tables.
+    """Add vowel, consonant, VOT and score tiers, and write tables.
 
     INPUT is a sound file, or a folder that is searched for them. NAME.wav is read with
     NAME.TextGrid, else with a transcript such as NAME.txt, .eaf or .srt, else on its own.

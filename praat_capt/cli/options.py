@@ -64,14 +64,17 @@ _INPUT_OPTIONS = (
         "--language",
         default="en",
         metavar="CODE",
-        help="en by default. Others, such as es, are aligned in IPA. With und, the text is IPA.",
+        help="en by default; en-US or en-GB for one accent. Others, such as es, are aligned in "
+        "IPA. With und, the text is IPA.",
     ),
     click.option(
         "--refine",
         is_flag=True,
         help="Add capt-phones: your phone tier, with its boundaries where the sound puts them.",
     ),
-    _file_option("--speakers", "FILE.csv", "file,speaker, and optionally tier,channel,sex,group."),
+    _file_option(
+        "--speakers", "FILE.csv", "file,speaker, and optionally tier,channel,sex,group,session."
+    ),
     click.option("--speaker-from-folder", is_flag=True, help="A folder's name is its speaker."),
     click.option(
         "--speaker-pattern",
