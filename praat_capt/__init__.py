@@ -19,7 +19,7 @@ ONE_BLAS_THREAD = dict.fromkeys(
 RARE_COLLECTIONS = 200_000
 """For them too: the garbage collector's threshold. Records are many, and form no cycles."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["CaptError", "Result", "UsageError", "annotate"]
 
 

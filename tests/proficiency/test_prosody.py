@@ -16,7 +16,7 @@ from praat_capt.errors import NOT_ENGLISH
 from praat_capt.intervals import Interval
 from praat_capt.output.records import pooled_cells
 from praat_capt.tasks.proficiency import melody, stress
-from praat_capt.tasks.proficiency.likeness import Likeness
+from praat_capt.tasks.proficiency.likeness import Likeness, LikenessTrack
 from praat_capt.transcription import Phone, Transcription
 from recipes.prosody import misstressing, resynthesis
 
@@ -159,6 +159,11 @@ def test_a_reader_with_a_text_keeps_their_score_unless_surely_backwards():
     assert doubtful.is_foreign(has_targets=False)
     assert not doubtful.is_foreign(has_targets=True)
     assert replace(doubtful, forwards=-6.0).is_foreign(has_targets=True)
+
+
+def test_a_voice_that_sounds_reversed_keeps_its_score_if_it_fits_its_text(monkeypatch):
+    monkeypatch.setattr(LikenessTrack, "of", lambda *_: Likeness(0.0, -9.0, 0.0))
+    assert annotated(SAMPLES).summary.total > 8
 
 
 def test_only_the_part_that_is_not_english_goes_unscored():

@@ -21,8 +21,8 @@ from praat_capt.transcription import Transcription
 _LIKELY = 0.6
 _SURE_VOT = 0.65
 _UNCLEAR_WORD = 5.0
-_BEST_WRONG_WORD = 7.0
-_BEST_WRONG_PHONE = 1.2
+_BEST_WRONG_WORD = 8.3
+_BEST_WRONG_PHONE = 1.5
 _WORST_RIGHT_WORD, _WORST_RIGHT_PHONE = 6.0, 1.0
 
 _Scored = TypeVar("_Scored", WordScore, PhoneScore)

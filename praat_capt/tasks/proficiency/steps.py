@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from praat_capt.errors import NOT_ENGLISH, Message, Problem
+from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval, inside
 from praat_capt.recording import Recording
-from praat_capt.settings import Settings
+from praat_capt.settings import DEFAULT_MODEL, Settings
 from praat_capt.tasks.proficiency import fluency, melody, scales, scoring, stress, utterances
 from praat_capt.tasks.proficiency.likeness import DOUBTFUL_BELOW, LikenessTrack
 from praat_capt.tasks.proficiency.rating import Rater, rater, with_mark
@@ -18,6 +19,7 @@ _LEAST_SPEECH_IN_UTTERANCE = 0.2
 # A few notes of music can pass for a syllable or two, where no text says that there is speech.
 _FEW_PHONES, _LEAST_SPEECH_IN_FEW = 8, 0.93
 _LEAST_SPEECH_IN_WORD = 0.02
+_BEST_BACKWARDS_PHONES = 1.7
 _NO_SPEECH = "no speech was heard here, so it has no proficiency score"
 _TALKED_OVER = "another speaker talks over most of this, so it has no proficiency score"
 _BACKWARDS = "the speech sounds as if it were played backwards, so it has no proficiency score"
@@ -106,7 +108,7 @@ def _rate(
         phones = inside(known, span)
         reason = _why_not_rated(recording, phones, has_targets)
         if not reason and (likeness := track.of(span)).is_foreign(has_targets):
-            reason = _BACKWARDS if has_targets else NOT_ENGLISH
+            reason = _why_not_english(recording, phones, has_targets)
         if reason:
             rated.problems.append(Problem(span.start, span.end, reason))
             rated.utterances.append(Utterance(span.start, span.end, span.label))
@@ -123,6 +125,17 @@ def _rate(
             columns = (scores.phones.tolist(), scores.words.tolist(), scores.word_errors.tolist())
             rated.phones.update(zip(phones, zip(*columns, strict=True), strict=True))
     return rated
+
+
+def _why_not_english(
+    recording: Recording, phones: Sequence[Phone], has_targets: bool
+) -> str | None:
+    """A few learners' voices sound reversed, but only theirs then fit the text's phones well."""
+    if not has_targets:
+        return NOT_ENGLISH
+    scorer = load_model("proficiency", DEFAULT_MODEL)
+    scores = scoring.score(scorer, recording.frames, phones, has_targets)
+    return _BACKWARDS if scores.phones.mean() < _BEST_BACKWARDS_PHONES else None
 
 
 def _why_not_rated(recording: Recording, phones: Sequence[Phone], has_targets: bool) -> str | None:
