@@ -144,5 +144,5 @@ def _with_foreign_tiers_kept(sound: LabelledSound, settings: Settings) -> Labell
     predicted = origin(sound.grid, candidates)[0]
     baseline = with_kept(sound.baseline, foreign, predicted)
     if not known and first_release.could_be_its_result(sound.grid):
-        baseline = first_release.with_its_vots_unedited(baseline, predicted, foreign)
+        baseline = first_release.with_its_answers_unedited(baseline, predicted, foreign)
     return replace(sound, baseline=baseline)

@@ -90,3 +90,14 @@ def test_the_earlier_vowel_models_answers_are_no_edits(synthesise):
         assert [(v.heard, v.edited) for v in again.vowels] == [
             (v.heard, False) for v in result.vowels
         ]
+
+
+@pytest.mark.parametrize(("label", "is_edit"), [(None, False), ("8", True), ("2.3", True)])
+def test_a_score_near_todays_is_the_earlier_scorers(speech, label, is_edit):
+    old = praat_capt.annotate(speech.sound, speech.textgrid, only="vowel,proficiency")
+    near = f"{int(old.utterances[0].total)}.{3 if old.utterances[0].label[-1] != '3' else 2}"
+    *others, tier = (tier for tier in old.grid.tiers if tier.name != "capt-feedback")
+    scores = (replace(x, label=label or near) if x.label else x for x in tier.intervals)
+    grid = replace(old.grid, tiers=(*others, replace(tier, intervals=tuple(scores))))
+    again = praat_capt.annotate(speech.sound, to_parselmouth(grid)).utterances[0]
+    assert (again.total, again.edited) == (float(label or near), is_edit)
