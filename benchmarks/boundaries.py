@@ -12,6 +12,7 @@ import click
 import numpy as np
 
 import praat_capt
+from benchmarks.corpus_runs import FOLDER
 from benchmarks.hand_marks import HandMarked, partners, read_voxangeles, read_vtr
 from praat_capt import alignment, boundaries
 from praat_capt.intervals import Interval
@@ -26,12 +27,11 @@ Errors = Iterator[tuple[str, float]]
 
 _SHORTEST_VOWEL_S = 0.05
 _EARLY_S, _SCATTER_S = 0.01, 0.015
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("vtr", type=_FOLDER)
-@click.argument("voxangeles", type=_FOLDER)
+@click.argument("vtr", type=FOLDER)
+@click.argument("voxangeles", type=FOLDER)
 @click.option("--study", is_flag=True, help="The half of the speakers that errors are studied on.")
 @click.option("--kinds", is_flag=True, help="Also vowel edges by the neighbouring sound.")
 def main(vtr: Path, voxangeles: Path, study: bool, kinds: bool) -> None:

@@ -19,6 +19,7 @@ from praat_capt.inference.catalogue import model_path
 from praat_capt.phones import CONSONANTS, VOWELS
 from praat_capt.phones.english import table
 from recipes.corpora.manifest import CorpusRecording, CorpusWord, read_manifest, samples_of
+from recipes.prosody.corpora import NATIVE_ACCENTS
 from recipes.sounds.common_voice import SOUNDS
 
 _GROUPS = {
@@ -207,7 +208,7 @@ def main(
         if own := [item for item in voices if item.accent == accent]:
             report_flagged({}, f"{name}, by sentence", [run(x, samples_of(x)) for x in own])
             report_flagged(rows, f"{name}, by passage", _as_passages(own))
-            for code in ("en-US", "en-GB") if accent in ("american", "other-native") else ():
+            for code in ("en-US", "en-GB") if accent in NATIVE_ACCENTS else ():
                 report_flagged({}, f"{name}, by passage, {code}", _as_passages(own, language=code))
     report_wrong_texts(rows, "LibriSpeech", [item for item in natives if len(item.words) <= 20])
     report_wrong_texts(rows, "Volunteers", [item for item in voices if item.accent == "american"])

@@ -11,6 +11,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.corpus_runs import FOLDER
 from benchmarks.hand_marks import read_voxangeles
 from benchmarks.stops import measure_one
 from praat_capt import pipeline
@@ -25,7 +26,6 @@ from praat_capt.transcription import Transcription
 from praat_capt.transcripts import Transcript
 from recipes.stops.marked import read_marked
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _TRAINED_ON = {"ces", "ell", "eus"}
 """The boundary network learned from these languages' Common Voice."""
 
@@ -153,9 +153,9 @@ def _formants(sound: LabelledSound, settings: Settings) -> dict[str, list[tuple[
 
 
 @click.command()
-@click.option("--voxangeles", type=_FOLDER, help="A folder of each language's audited words.")
-@click.option("--common-voice", type=_FOLDER, help="A Common Voice folder for each language.")
-@click.option("--parrish", type=_FOLDER, help="The folder with its tokens.csv.")
+@click.option("--voxangeles", type=FOLDER, help="A folder of each language's audited words.")
+@click.option("--common-voice", type=FOLDER, help="A Common Voice folder for each language.")
+@click.option("--parrish", type=FOLDER, help="The folder with its tokens.csv.")
 @click.option("--interview", type=Path, multiple=True, help="A sound, with NAME.txt beside it.")
 @click.option("--whisper-model", default=Settings.whisper_model)
 @click.option("--sentences", default=50, help="The most for each language.")

@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.corpus_runs import FOLDER
 from benchmarks.hand_marks import HandMarked, read_voxangeles, read_vtr
 from praat_capt.errors import CaptError
 from praat_capt.intervals import Interval
@@ -20,7 +21,6 @@ from praat_capt.settings import Settings
 from praat_capt.textgrid import Grid
 from praat_capt.transcription import Transcription
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _Case = tuple[str, bool]
 
 
@@ -100,8 +100,8 @@ def rows(name: str, files: Sequence[HandMarked], language: str, development: boo
 
 
 @click.command()
-@click.option("--voxangeles", type=_FOLDER, help="A folder of each language's audited words.")
-@click.option("--vtr", type=_FOLDER, help="A folder with each speaker's hand-marked sentences.")
+@click.option("--voxangeles", type=FOLDER, help="A folder of each language's audited words.")
+@click.option("--vtr", type=FOLDER, help="A folder with each speaker's hand-marked sentences.")
 @click.option("--development", is_flag=True, help="Use the half that settings are chosen on.")
 def main(voxangeles: Path | None, vtr: Path | None, development: bool) -> None:
     """Prints the rows of the corpora that are given."""

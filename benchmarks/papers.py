@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.corpus_runs import FOLDER
 from praat_capt.inference.catalogue import SHIPPED
 from praat_capt.inference.models import load_model
 from praat_capt.phones import ASPIRATED, HILLENBRAND_VOWELS, THESIS_VOWELS, UNASPIRATED
@@ -19,8 +20,6 @@ from recipes.papers.corpus_tokens import by_speaker, measured, with_learner_leve
 
 Row = tuple[Path, str, str]
 """The model, the test and its result."""
-
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
 def answers(
@@ -100,9 +99,9 @@ _ROWS = {"vowel": vowel_rows, "aspiration": aspiration_rows, "proficiency": prof
 
 
 @click.command()
-@click.argument("prepared", type=_FOLDER)
+@click.argument("prepared", type=FOLDER)
 @click.argument("tasks", nargs=-1, type=click.Choice(list(_ROWS)))
-@click.option("--models", "folder", type=_FOLDER, default=SHIPPED, help="Of TASK-NAME.onnx files.")
+@click.option("--models", "folder", type=FOLDER, default=SHIPPED, help="Of TASK-NAME.onnx files.")
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the models' cards.")
 def main(

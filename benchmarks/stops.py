@@ -9,6 +9,7 @@ import numpy as np
 import parselmouth
 
 from benchmarks.calibration import by_confidence
+from benchmarks.corpus_runs import FOLDER
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference.catalogue import model_path
 from praat_capt.intervals import Interval
@@ -27,7 +28,6 @@ Row = tuple[str, str, str]
 """The model's task, the test and its result."""
 Measured = list[tuple[MarkedStop, Stop | None]]
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _JITTER_S = 0.03
 _KEPT_S = 0.015
 _CLEAR_S = 0.003
@@ -184,8 +184,8 @@ def print_rows(rows: Iterable[Row]) -> None:
 
 
 @click.command()
-@click.argument("prepared", type=_FOLDER)
-@click.argument("marked", type=_FOLDER, nargs=-1, required=True)
+@click.argument("prepared", type=FOLDER)
+@click.argument("marked", type=FOLDER, nargs=-1, required=True)
 @click.option("--aspiration-model", default="capt", help="A shipped model's name, or a path.")
 @click.option("--development", is_flag=True, help="Use the speakers that settings are chosen on.")
 @click.option("--write-cards", is_flag=True, help="Put the figures in the two models' cards.")

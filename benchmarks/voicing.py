@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 import numpy as np
 
+from benchmarks.corpus_runs import FOLDER
 from benchmarks.hand_marks import read_voxangeles, read_vtr
 from benchmarks.stops import Measured, Row, accuracy_rows, confidence_rows, print_rows
 from praat_capt.languages import language_of
@@ -20,7 +21,6 @@ from praat_capt.textgrid import read_grid, transcribe
 from praat_capt.transcription import Transcription
 from recipes.stops.marked import MarkedStop
 
-_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 _ANY_LANGUAGE = Settings.of(language="und")
 _VOICED = "bdɖɟɡɢɓɗʄɠʛ"
 _DEVOICED = ("\u0325", "\u030a")
@@ -92,9 +92,9 @@ def expert_rows(folder: Path) -> Iterator[Row]:
 
 
 @click.command()
-@click.option("--vtr", type=_FOLDER, help="Holds VTR's sentences and their TextGrids.")
-@click.option("--voxangeles", type=_FOLDER, help="Holds a folder for each language.")
-@click.option("--haskins", type=_FOLDER, help="The folder example_result of get_vot.")
+@click.option("--vtr", type=FOLDER, help="Holds VTR's sentences and their TextGrids.")
+@click.option("--voxangeles", type=FOLDER, help="Holds a folder for each language.")
+@click.option("--haskins", type=FOLDER, help="The folder example_result of get_vot.")
 @click.option("--development", is_flag=True, help="Use the half on which errors were studied.")
 def main(
     vtr: Path | None, voxangeles: Path | None, haskins: Path | None, development: bool

@@ -4,7 +4,7 @@ import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from praat_capt.phones import VOWELS
+from praat_capt.phones import SONORANTS, VOWELS
 from praat_capt.phones.english import table
 from recipes.corpora.manifest import CorpusRecording
 
@@ -20,7 +20,6 @@ _REPLACED = {
     "s/sh, sh/ch": table("S=SH SH=S CH=SH"),
 }
 _DEVOICED = table("P=B T=D K=G F=V S=Z CH=JH")
-_SONORANTS = ("M", "N", "NG", "L", "R", "W", "Y")
 _SHORTEST_WORD_S = 0.2
 
 
@@ -61,7 +60,7 @@ def _changes(phones: Sequence[str], after: str) -> Iterator[tuple[str, int, int,
             if phone in targets and following.endswith("1") and before != "S":
                 yield kind, n, n + 1, targets[phone], phone
         # As "support" for "sport".
-        in_cluster = before not in ("", *_SONORANTS) and not _is_vowel(before)
+        in_cluster = before not in ("", *SONORANTS) and not _is_vowel(before)
         if phone in ("AH0", "IH0") and in_cluster and not _is_vowel(following) and _is_vowel(later):
             yield "added vowel", n, n + 1, "", "AX" if phone == "AH0" else "IH"
     if after and not _is_vowel(after):

@@ -8,7 +8,7 @@ from praat_capt.corrections.baseline import Baseline
 from praat_capt.corrections.edits import capt_tiers
 from praat_capt.intervals import Interval, touching
 from praat_capt.settings import DEFAULT_MODEL, Settings
-from praat_capt.tasks.table import ASPIRATION, CONSONANT, PROFICIENCY, VOWEL
+from praat_capt.tasks.table import ASPIRATION, CONSONANT, PROFICIENCY, VOWEL, Task
 from praat_capt.textgrid import Grid
 
 _SCORE = re.compile(r"\d+\.\d")
@@ -19,14 +19,16 @@ _SCORES_APART = 1.5
 
 def could_be_its_result(grid: Grid) -> bool:
     """Scores show that a model wrote the tiers, and the missing consonants which one."""
-    names = " ".join(capt_tiers(grid)).lower()
-    return PROFICIENCY.tier in names and CONSONANT.tier not in names
+    return _has_tier(grid, PROFICIENCY) and not _has_tier(grid, CONSONANT)
+
+
+def _has_tier(grid: Grid, task: Task) -> bool:
+    return task.tier in " ".join(capt_tiers(grid)).lower()
 
 
 def its_settings(grid: Grid, settings: Settings) -> Settings | None:
     """With its default vowel model, unless the grid or the settings rule that out."""
-    has_consonants = CONSONANT.tier in " ".join(capt_tiers(grid)).lower()
-    if has_consonants or settings.model(VOWEL.name) != DEFAULT_MODEL:
+    if _has_tier(grid, CONSONANT) or settings.model(VOWEL.name) != DEFAULT_MODEL:
         return None
     return settings.with_options(vowel_model="embeddings")
 

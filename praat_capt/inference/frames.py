@@ -11,6 +11,8 @@ from praat_capt.phones.english import EXTRA_IPA
 CLASSES = ("SIL", *VOWELS, *CONSONANTS)
 """The columns of the phone posteriors. SIL is anything but speech: silence, noise or music."""
 STRICT_CLASSES = (*CLASSES, *EXTRA_IPA)
+VOWEL_COLUMNS = slice(1, 1 + len(VOWELS))
+"""Of both."""
 
 STEP_S = 0.01
 EMBEDDING_STEP_S = 0.02

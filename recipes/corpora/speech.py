@@ -3,6 +3,7 @@
 from itertools import pairwise
 
 from praat_capt.intervals import Interval
+from praat_capt.phones import unstressed
 from praat_capt.textgrid import transcribe
 from praat_capt.transcription import Phone, Transcription
 from recipes.corpora.manifest import CorpusRecording
@@ -24,7 +25,7 @@ def transcription(recording: CorpusRecording) -> Transcription:
 def phones_of(row: CorpusRecording) -> list[Phone]:
     """Bare ones. Of a label with several classes, such as `EH|EY`, the first is the target."""
     return [
-        Phone(start, end, label, label.replace("AH0", "AX").split("|")[0].rstrip("012"))
+        Phone(start, end, label, unstressed(label.partition("|")[0]))
         for word in row.words
         for (start, end), label in zip(pairwise(word.edges), word.phones, strict=True)
     ]

@@ -26,6 +26,7 @@ from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.corpora.voices import VOLUNTEERS
 from recipes.feedback.fit import features_of, fit
 from recipes.feedback.miswriting import Miswriter, verdicts
+from recipes.prosody.corpora import NATIVE_ACCENTS
 
 _OF_NATIVES = ("natives", "hillenbrand")
 _TRAINING_DATA = (
@@ -43,7 +44,7 @@ def main(prepared: Path) -> None:
         row
         for corpus in (*_OF_NATIVES, *VOLUNTEERS)
         for row in read_manifest(prepared, corpus, "validation")
-        if corpus in _OF_NATIVES or row.accent in ("american", "other-native")
+        if corpus in _OF_NATIVES or row.accent in NATIVE_ACCENTS
     ]
     suspects, is_error = zip(*_judged(rows), strict=True)
     features = features_of(suspects)

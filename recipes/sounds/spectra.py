@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from praat_capt.inference.frames import STEP_S, STRICT_CLASSES
-from praat_capt.phones import VOWELS
+from praat_capt.phones import VOWELS, unstressed
 from praat_capt.recording import Recording
 from recipes.corpora.manifest import CorpusRecording, read_manifest
 from recipes.encoder.spectrum import LogMel
@@ -78,7 +78,7 @@ def _as_natives_say(before: str, phone: str, after: str, word: str) -> str:
         ways += [after]
     elif phone == "IH0":
         ways += ["AH0"]
-    return "|".join("AX" if way == "AH0" else way.rstrip("012") for way in ways)
+    return "|".join(map(unstressed, ways))
 
 
 def _to_english_ears(phone: str, after: str) -> str:

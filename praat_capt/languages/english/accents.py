@@ -12,7 +12,7 @@ from praat_capt.languages.english import lexicon
 from praat_capt.languages.english.lexical_sets import lexical_sets
 from praat_capt.languages.norms import Norm
 from praat_capt.phones.dictionary import look_up
-from praat_capt.phones.english import NOTHING, VOWELS
+from praat_capt.phones.english import NOTHING, VOWELS, unstressed
 from praat_capt.transcription import Phone, Source, Transcription
 
 _TARGET_ACCENTS = ("US", "GB")
@@ -129,7 +129,7 @@ def _listed(word: str, targets: tuple[str, ...]) -> tuple[tuple[str, ...], ...]:
     """Of the pronunciations that differ from this one in one phone, or lack one."""
     found: list[set[str]] = [set() for _ in targets]
     for form in look_up(word):
-        bare = tuple("AX" if phone == "AH0" else phone.rstrip("012") for phone in form)
+        bare = tuple(map(unstressed, form))
         for n in range(len(targets)):
             start, end = targets[:n], targets[n + 1 :]
             if bare == start + end:

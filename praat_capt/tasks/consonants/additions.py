@@ -4,14 +4,13 @@ import math
 
 import numpy as np
 
-from praat_capt.inference.frames import CLASSES, STEP_S, Frames
+from praat_capt.inference.frames import CLASSES, STEP_S, VOWEL_COLUMNS, Frames
 from praat_capt.languages.norms import Evidence, Norm
 from praat_capt.phones import CONSONANTS, VOWELS
 from praat_capt.phones.english import NOTHING
 from praat_capt.tasks.consonants.records import AddedVowel
 from praat_capt.transcription import Phone, Transcription
 
-_VOWELS = slice(1, 1 + len(VOWELS))
 _SILENCE = CLASSES.index("SIL")
 _SHORTEST_ROWS = 3
 _REACH_S = 0.12
@@ -64,7 +63,7 @@ def _is_at_pause(frames: Frames, transcription: Transcription, index: int, side:
 
 def _vowel_in(frames: Frames, rows: slice) -> AddedVowel | None:
     strict, lenient = (
-        np.exp(posteriors[rows, _VOWELS].astype(np.float32))
+        np.exp(posteriors[rows, VOWEL_COLUMNS].astype(np.float32))
         for posteriors in (frames.strict_log_posteriors, frames.log_posteriors)
     )
     if len(strict) < _SHORTEST_ROWS:

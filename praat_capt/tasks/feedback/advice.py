@@ -102,10 +102,10 @@ def _of_sounds(
 ) -> Iterator[Mispronunciation]:
     released = {error.start: error for stop in stops if (error := _of_stop(stop, habits))}
     aspirated = {stop.start for stop in stops if stop.heard == stop.expected == ASPIRATED}
-    corrected = {sound.start for sound in sounds if sound.edited or sound.checked}
+    aspirated -= {sound.start for sound in sounds if sound.edited or sound.checked}
     for error in filter(None, (likely.get(_key(sound)) for sound in sounds)):
         is_voicing = error.heard == _OTHER_VOICING.get(error.target)
-        if is_voicing and error.start in aspirated - corrected:
+        if is_voicing and error.start in aspirated:
             continue  # its VOT, which was measured, says otherwise
         if is_voicing and error.start in released:
             # One fault, of which the aspiration says more.

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from praat_capt.acoustics.pitch import STEP_S, PitchTrack
+from praat_capt.phones import SONORANTS
 from praat_capt.transcription import Phone
 
 FALL, RISE, LEVEL = "fall", "rise", "level"
 
-_SONORANTS = frozenset(("M", "N", "NG", "L", "R", "W", "Y"))
 _RANGE_PERCENTILES = (5, 95)
 _FEWEST_FRAMES = 4
 _SHORTEST_RUN = 3
@@ -39,7 +39,7 @@ def measure(pitch: PitchTrack, phones: Sequence[Phone]) -> Melody:
 
 def contour(pitch: PitchTrack, phones: Sequence[Phone]) -> tuple[np.ndarray, np.ndarray]:
     """The times and semitones of the frames that carry the melody."""
-    voiced = [p for p in phones if not p.overlap and (p.kind == "vowel" or p.target in _SONORANTS)]
+    voiced = [p for p in phones if not p.overlap and (p.kind == "vowel" or p.target in SONORANTS)]
     if not voiced:
         return np.empty(0), np.empty(0)
     spans = np.array([(phone.start, phone.end) for phone in voiced]) - pitch.start

@@ -6,8 +6,7 @@ import numpy as np
 
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.inference import segments
-from praat_capt.inference.frames import EMBEDDING_STEP_S, STEP_S
-from praat_capt.phones import VOWELS
+from praat_capt.inference.frames import EMBEDDING_STEP_S, STEP_S, VOWEL_COLUMNS
 from praat_capt.recording import Recording
 from praat_capt.transcription import Phone
 
@@ -45,7 +44,7 @@ def _weight(
     origin, count = rows.start * STEP_S, rows.stop - rows.start
     samples = recording.samples(frames.start + origin, frames.start + rows.stop * STEP_S)
     blocks = samples.reshape(count, round(STEP_S * SAMPLING_RATE))
-    vocalic = np.exp(frames.log_posteriors[rows, 1 : 1 + len(VOWELS)].astype(float)).sum(axis=1)
+    vocalic = np.exp(frames.log_posteriors[rows, VOWEL_COLUMNS].astype(float)).sum(axis=1)
     voiced = ~np.isnan(
         recording.pitch.at(frames.start + origin + (np.arange(count) + 0.5) * STEP_S)
     )

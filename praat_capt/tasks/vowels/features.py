@@ -10,7 +10,7 @@ from praat_capt.acoustics import scales
 from praat_capt.acoustics.formants import PERCENTS, Track
 from praat_capt.acoustics.mfcc import STEP_S, deltas, mfcc
 from praat_capt.inference import segments
-from praat_capt.inference.frames import CONSONANTS, EMBEDDING_STEP_S, VOWELS
+from praat_capt.inference.frames import CONSONANTS, EMBEDDING_STEP_S, VOWEL_COLUMNS, VOWELS
 from praat_capt.inference.frames import STEP_S as POSTERIOR_STEP_S
 from praat_capt.recording import Recording
 from praat_capt.tasks.vowels.records import Vowel
@@ -30,7 +30,6 @@ _TYPICAL_SD_HZ = {"m": (140, 370, 330), "f": (170, 430, 370)}
 _TYPICAL_TOKENS = 10
 """How many of a speaker's own vowels weigh as much as the typical values."""
 
-_VOWELS = slice(1, 1 + len(VOWELS))
 _LEAST_SHARE = 1e-3
 
 _LONGEST_NEIGHBOUR_S = 0.12
@@ -58,7 +57,7 @@ def with_strict_posteriors(
         return []
     edges = segments.edges(phones, recording.frames.start)
     rows = recording.frames.strict_log_posteriors
-    logs = segments.at_points(rows, *edges, POSTERIOR_STEP_S)[:, 1:-1, _VOWELS]
+    logs = segments.at_points(rows, *edges, POSTERIOR_STEP_S)[:, 1:-1, VOWEL_COLUMNS]
     shares = np.exp(logs - logs.max(axis=2, keepdims=True))
     opinions = np.log(shares / shares.sum(axis=2, keepdims=True) + _LEAST_SHARE).mean(axis=1)
     return list(np.column_stack([encoder_vowel(recording, said, phones, settings), opinions]))
