@@ -15,6 +15,7 @@ from praat_capt.inference.card import METADATA_KEY, Card
 from praat_capt.inference.catalogue import model_path
 
 _BATCH = 256
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]
 
 onnxruntime.disable_telemetry_events()
 
@@ -115,7 +116,9 @@ def _load(path: Path, device: str, _version: tuple[int, int]) -> Model:
         onnxruntime.preload_dlls()  # CUDA and cuDNN, where pip put them
         graph, provider, choices = cuda.in_floating_point(graph), cuda.PROVIDER, cuda.OPTIONS
     try:
-        session = onnxruntime.InferenceSession(graph, options, [provider], [choices])
+        session = onnxruntime.InferenceSession(
+            graph, options, [provider], [choices], disabled_optimizers=_SLOWER_FUSIONS
+        )
     except Exception:  # onnxruntime's errors share no base class
         raise UsageError(
             f"{path}: it is damaged, or is not an ONNX model. Copy or train it again."

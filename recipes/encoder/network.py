@@ -13,7 +13,7 @@ from recipes.encoder.spectrum import MEL_BANDS
 
 VOWEL_WIDTH = 64
 SCORE_WIDTH = 160
-_HEAD_WIDTH = 64
+HEAD_WIDTH = 64
 _POSITIONS = 1500
 _NEIGHBOURS = 7
 
@@ -61,14 +61,14 @@ class Layer(nn.Module):
         self.attend, self.project = nn.Linear(width, 3 * width), nn.Linear(width, width)
         self.expand, self.contract = nn.Linear(width, 4 * width), nn.Linear(4 * width, width)
         self.dropout = nn.Dropout(dropout)
-        self.heads = width // _HEAD_WIDTH
+        self.heads = width // HEAD_WIDTH
 
     def forward(self, x: Tensor, present: Tensor | None = None) -> Tensor:
         """`present` is (batch, rows), and false where a row is padding."""
         visible = x if present is None else x * present[..., None]
         x = x + self.local(visible.transpose(1, 2)).transpose(1, 2)
         batch, rows, width = x.shape
-        split = self.attend(self.norm1(x)).view(batch, rows, 3 * self.heads, _HEAD_WIDTH)
+        split = self.attend(self.norm1(x)).view(batch, rows, 3 * self.heads, HEAD_WIDTH)
         query, key, value = split.transpose(1, 2).split(self.heads, dim=1)
         mask = None if present is None else present[:, None, None]
         mixed = functional.scaled_dot_product_attention(query, key, value, mask)

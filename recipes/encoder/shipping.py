@@ -18,6 +18,7 @@ from recipes.encoder.heads import VOWEL_FEATURES
 from recipes.encoder.listener import Listener
 from recipes.encoder.network import Encoder
 from recipes.encoder.spectrum import RATE, LogMel
+from recipes.encoder.streamlining import streamlined
 from recipes.fusing import fused
 from recipes.sounds.fit import with_head
 from recipes.sounds.network import StrictHead
@@ -71,7 +72,7 @@ def _encoder_graph(encoder: Encoder) -> onnx.ModelProto:
         path = Path(folder) / "encoder.onnx"
         # 7-bit weights cannot overflow on processors without VNNI.
         quantize_dynamic(graph, path, ["MatMul"], True, True, nodes_to_quantize=large)
-        return fused(onnx.load(path))
+        return streamlined(fused(onnx.load(path)))
 
 
 def _vowel_graph(head: nn.Module) -> onnx.ModelProto:

@@ -11,7 +11,9 @@ pytest.importorskip("torch")
 import torch
 
 from praat_capt.inference.catalogue import model_path
+from praat_capt.inference.cuda import in_floating_point
 from recipes.encoder.spectrum import MEL_BANDS, LogMel
+from recipes.encoder.streamlining import streamlined
 from recipes.sounds import fit
 from recipes.sounds.network import DEPTHS, FrozenLayers, layer_output
 from recipes.sounds.spectra import Spectrum
@@ -68,3 +70,16 @@ def test_a_new_head_ships_and_leaves_the_other_outputs_alone(splicer, tmp_path, 
         mel = LogMel()(samples)
         expected = head(mel, *FrozenLayers(encoder, map(layer_output, DEPTHS))(mel)).numpy()
     assert new[2] == pytest.approx(expected, abs=0.15)
+
+
+def test_the_streamlined_encoder_hears_the_same():
+    encoder = onnx.load(model_path("encoder", "capt"))
+    quick = streamlined(encoder)
+    assert streamlined(quick).graph.node == quick.graph.node
+    assert sum(node.op_type == "MultiHeadAttention" for node in quick.graph.node) == 4
+    # Without 8-bit rounding, which magnifies the least difference.
+    graphs = (in_floating_point(graph.SerializeToString()) for graph in (encoder, quick))
+    sound = {"samples": np.random.default_rng(0).normal(size=(2, 9600)).astype(np.float32)}
+    outputs = (onnxruntime.InferenceSession(graph).run(None, sound) for graph in graphs)
+    for one, other in zip(*outputs, strict=True):
+        np.testing.assert_allclose(one, other, atol=2e-3)
