@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.windowing import windows
 
 HOP = SAMPLING_RATE // 1000
 BAND_EDGES_HZ = (0, 250, 420, 600, 900, 1250, 1750, 2400, 3100, 3900, 5000, 6400, 8001)
@@ -74,7 +74,7 @@ def burst_frames(samples: np.ndarray) -> BurstFrames:
     padded = np.concatenate(
         [samples[_WINDOW // 2 : 0 : -1], samples, samples[: -_WINDOW // 2 : -1]]
     )
-    analysed = np.ascontiguousarray(sliding_window_view(padded, _WINDOW)[::HOP]) @ _ANALYSIS
+    analysed = windows(padded, _WINDOW, HOP).copy() @ _ANALYSIS
     voice = analysed[:, -2:].copy()
     bands = np.square(analysed, out=analysed)[:, :-2] @ _BANDS
     peak = (bands @ _starting_in(0, np.inf)).max() + 1e-20
@@ -97,11 +97,11 @@ def moving_mean(values: np.ndarray, width: int) -> np.ndarray:
 
 def _periodicity(voice: np.ndarray) -> np.ndarray:
     padded = np.concatenate([voice, np.zeros(_CORRELATED + _LAGS[-1], np.float32)])
-    later = sliding_window_view(padded, len(voice) + _CORRELATED)
+    later = windows(padded, len(voice) + _CORRELATED)
     products = later[_LAGS[0] :] * later[0]
     in_frames = products[:, ::2] + products[:, 1::2]
     twos, count = in_frames[:, :-1] + in_frames[:, 1:], len(voice) // 2
     sums = sum(twos[:, n : n + count] for n in range(0, _CORRELATED // 2, 2))
     scales = (np.convolve(padded**2, np.ones(_CORRELATED, np.float32), "valid") + 1e-7) ** -0.5
-    lagged = sliding_window_view(scales, len(voice))[_LAGS[0] : _LAGS[-1] + 1, ::2]
+    lagged = windows(scales, len(voice))[_LAGS[0] : _LAGS[-1] + 1, ::2]
     return (sums * lagged).max(axis=0) * scales[: len(voice) : 2]

@@ -18,6 +18,7 @@ from praat_capt.acoustics.formants import (
     BurgSetting,
     large_offset,
 )
+from praat_capt.acoustics.poles import pole_angles
 
 FRAME_SAMPLES = round(2 * WINDOW_S * SAMPLING_RATE) + 1
 """One more than the window, for the pre-emphasis."""
@@ -57,7 +58,7 @@ def preview(
     lags = spectra.reshape(-1, len(BIN_HZ)).astype(float) @ _to_lags(ceilings_hz, orders.max())
     wanted = np.broadcast_to(wanted, shape)
     which = np.nonzero(wanted)[-1]
-    predictors = _levinson(lags.reshape(*shape, orders.max() + 1)[wanted], orders[which, None])
+    predictors = _levinson(lags.reshape(*shape, orders.max() + 1)[wanted], orders[which])
     hz = np.full((*shape, FORMANTS), np.nan)
     hz[wanted] = _formants(predictors, np.array(ceilings_hz)[which, None])[:, :FORMANTS]
     return hz
@@ -85,22 +86,17 @@ def _to_lags(ceilings_hz: tuple[float, ...], order: int) -> np.ndarray:
 
 def _levinson(lags: np.ndarray, orders: np.ndarray) -> np.ndarray:
     """The prediction coefficients of each row of autocorrelations, with zeros past its order."""
-    predictor = np.zeros_like(lags[..., 1:])
-    error = lags[..., :1] * (1 + 1e-12)
-    for order in range(predictor.shape[-1]):
-        known = predictor[..., :order]
-        explained = (known * lags[..., order:0:-1]).sum(axis=-1, keepdims=True)
-        reflection = (lags[..., order + 1 : order + 2] - explained) / error * (order < orders)
-        known -= reflection * known[..., ::-1]
-        predictor[..., order : order + 1] = reflection
-        error = error * (1 - reflection**2)
-    return predictor
+    lags = lags.T.copy()  # so that each sum runs over all the rows at once
+    predictor, error = np.zeros_like(lags[1:]), lags[0] * (1 + 1e-12)
+    for order in range(len(predictor)):
+        known = predictor[:order]
+        explained = np.einsum("ij,ij->j", known, lags[order:0:-1])
+        predictor[order] = reflection = (lags[order + 1] - explained) / error * (order < orders)
+        known -= reflection * known[::-1]
+        error *= 1 - reflection**2
+    return predictor.T
 
 
 def _formants(predictors: np.ndarray, ceilings_hz: np.ndarray) -> np.ndarray:
-    order = predictors.shape[-1]
-    companion = np.zeros((*predictors.shape, order))
-    companion[..., 0, :] = predictors
-    companion[..., 1:, :-1] = np.eye(order - 1)
-    hz = np.angle(np.linalg.eigvals(companion)) / np.pi * ceilings_hz
+    hz = pole_angles(predictors) / np.pi * ceilings_hz
     return np.sort(np.where((hz >= _MARGIN_HZ) & (hz <= ceilings_hz - _MARGIN_HZ), hz, np.nan))

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 import parselmouth
 import soxr
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.windowing import windows
 from praat_capt.sharing import shared
 
 STEP_S = 0.02
@@ -27,6 +27,8 @@ _ENVELOPE_SD_HZ = 80
 _ENVELOPE_FLOOR = 3e-3  # so that a band which is missing, as by telephone, is not filled with noise
 _NOISE_PERCENTILE, _ABOVE_NOISE = 20, 100  # nor is hum raised until it passes for the fundamental
 _ROLL_OFF_HZ = 300
+_FAINT = 0.02  # of the peak; under Praat's silence threshold by more than a change of voicing costs
+_CELL, _CELLS_KEPT = 32, 5  # 40 ms, which holds the window of any frame that is louder
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,8 @@ def _track_block(
     margin_s = _MARGIN_S + 1.5 / FLOOR_HZ + STEP_S / 4
     wide = samples(start - margin_s, start + (rows - 1) * STEP_S + margin_s)
     narrow = soxr.resample(wide, SAMPLING_RATE, _ANALYSIS_RATE, "LQ")
-    pitch = parselmouth.Sound(_flattened(narrow.astype(float)), _ANALYSIS_RATE).to_pitch_ac(
+    sound = _without_silences(_flattened(narrow.astype(float)))
+    pitch = parselmouth.Sound(sound, _ANALYSIS_RATE).to_pitch_ac(
         time_step=STEP_S,
         pitch_floor=FLOOR_HZ,
         max_number_of_candidates=4,
@@ -84,6 +87,14 @@ def _track_block(
     return pitch.selected_array["frequency"][skipped : skipped + rows]
 
 
+def _without_silences(sound: np.ndarray) -> np.ndarray:
+    """Praat searches every frame that is not all zeros, even one too faint to be called voiced."""
+    sizes = np.abs(sound)
+    is_loud = np.maximum.reduceat(sizes, range(0, len(sound), _CELL)) > _FAINT * sizes.max()
+    is_near = np.convolve(is_loud, np.ones(2 * _CELLS_KEPT + 1, bool))[_CELLS_KEPT:]
+    return sound * is_near.repeat(_CELL)[: len(sound)]
+
+
 def _flattened(sound: np.ndarray) -> np.ndarray:
     """With each frame's envelope replaced by a voice's own slope, at the same loudness.
 
@@ -91,7 +102,7 @@ def _flattened(sound: np.ndarray) -> np.ndarray:
     """
     hop, window = _FRAME // 2, np.sin(np.pi * (np.arange(_FRAME) + 0.5) / _FRAME)
     padded = np.pad(sound, (hop, _FRAME + -len(sound) % hop))
-    spectra = np.fft.rfft(sliding_window_view(padded, _FRAME)[::hop] * window)
+    spectra = np.fft.rfft(windows(padded, _FRAME, hop) * window)
     power = spectra.real**2 + spectra.imag**2 + 1e-20
     smoothing, slope = _filters()
     envelope = power @ smoothing

@@ -8,9 +8,11 @@ import math
 import numpy as np
 import parselmouth
 
+from praat_capt.acoustics.windowing import windows
+
 _DEPTH = 50
 _PADDING = 1000
-_MOST_PHASES = 160
+_MOST_PHASES, _FEWEST_ROWS = 160, 16
 _TAPS = np.arange(1 - _DEPTH, _DEPTH + 1)
 _SIGNS = (-1.0) ** _TAPS
 
@@ -24,18 +26,24 @@ def downsampled(sound: parselmouth.Sound, rate: float) -> parselmouth.Sound:
     own_rate = round(sound.sampling_frequency, 6)  # Praat stores the inverse
     common = math.gcd(int(own_rate), int(rate))
     step, phases = int(own_rate) // common, int(rate) // common
-    if own_rate % 1 or rate % 1 or not phases < step or phases > _MOST_PHASES:
+    # One matrix makes several rounds of the phases from a window of the sound.
+    rounds = math.ceil(_FEWEST_ROWS / phases)
+    is_small = phases <= _MOST_PHASES and step * rounds + len(_TAPS) < _PADDING
+    if own_rate % 1 or rate % 1 or phases >= step or not is_small:
         return sound
     count = math.floor(sound.duration * rate + 0.5)
     first_time = 0.5 * (sound.xmin + sound.xmax - (count - 1) / rate)
     positions = (first_time + np.arange(phases) / rate - sound.x1) / sound.dx
-    whole = np.floor(positions)
-    rounds = step * np.arange(math.ceil(count / phases))
-    firsts = whole.astype(int)[:, None] + rounds + (_PADDING + _TAPS[0])
-    filtered = _low_passed(sound.values[0], rate * sound.dx)
-    windows = np.lib.stride_tricks.sliding_window_view(filtered, len(_TAPS))
-    values = windows[firsts.clip(max=len(windows) - 1)] @ _weights(positions - whole)[..., None]
-    return parselmouth.Sound(values.T.ravel()[:count], rate, first_time - 0.5 / rate)
+    whole = np.floor(positions).astype(int)
+    offsets = whole - whole[0] + step * np.arange(rounds)[:, None]
+    width = offsets[-1, -1] + len(_TAPS)
+    matrix = np.zeros(offsets.size * width)
+    firsts = offsets + width * np.arange(offsets.size).reshape(offsets.shape)
+    windows(matrix, len(_TAPS))[firsts] = _weights(positions - whole)
+    filtered = _low_passed(sound.values[0], rate * sound.dx)[_PADDING + _TAPS[0] + whole[0] :]
+    parts = windows(filtered, width, step * rounds)[: math.ceil(count / offsets.size)]
+    values = parts.copy() @ matrix.reshape(-1, width).T
+    return parselmouth.Sound(values.ravel()[:count], rate, first_time - 0.5 / rate)
 
 
 def _low_passed(samples: np.ndarray, share: float) -> np.ndarray:

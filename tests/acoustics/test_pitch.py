@@ -2,7 +2,9 @@ import numpy as np
 import parselmouth
 import pytest
 
+from praat_capt.acoustics import pitch
 from praat_capt.acoustics.pitch import PitchTrack
+from praat_capt.files import shipped_folder
 from praat_capt.recording import Recording
 
 RATE = 16_000
@@ -53,3 +55,10 @@ def test_hum_under_a_high_voice_does_not_halve_it():
     voice = sum(np.sin(2 * np.pi * 250 * n * time) for n in (1, 2, 3)) * (abs(time - 1) < 0.4)
     sound = parselmouth.Sound(voice / 4 + 0.015 * np.sin(2 * np.pi * 120 * time), RATE)
     assert Recording.open(sound).pitch.at([0.8, 1.2]) == pytest.approx([250, 250], rel=0.02)
+
+
+def test_passing_over_faint_stretches_changes_no_value(monkeypatch):
+    example = Recording.open(shipped_folder("examples") / "day-out.flac")
+    quick = example.pitch.hz
+    monkeypatch.setattr(pitch, "_FAINT", 0)
+    np.testing.assert_array_equal(quick, example.released().pitch.hz)

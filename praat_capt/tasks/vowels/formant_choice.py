@@ -37,7 +37,7 @@ _CLOSE_CALL = 0.05
 _BOLDNESS = 1.36
 """The power of the guide's odds that is likeliest for Hillenbrand's training talkers."""
 _SHORTLIST = 4
-_BATCH, _BATCHES_TOGETHER = 32, 12
+_BATCH, _BATCHES_TOGETHER = 64, 6
 _ALIKE = 0.05
 _MOST_RIVALS = 3
 
