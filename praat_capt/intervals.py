@@ -58,11 +58,16 @@ def runs(intervals: Iterable[Interval], silence_s: float) -> list[Interval]:
 
 def inside(items: Sequence[_Timed], span: Interval) -> Sequence[_Timed]:
     """Those whose middle lies in the span, of items in time order."""
-    first, stop = (
-        bisect.bisect(items, time, key=lambda item: (item.start + item.end) / 2)
-        for time in (span.start, span.end)
-    )
-    return items[first:stop]
+    return items[places_inside(items, span)]
+
+
+def places_inside(items: Sequence[_HasTimes], span: Interval) -> slice:
+    first = bisect.bisect(items, span.start, key=_middle)
+    return slice(first, bisect.bisect(items, span.end, first, key=_middle))
+
+
+def _middle(item: _HasTimes) -> float:
+    return (item.start + item.end) / 2
 
 
 def containing(spans: Sequence[Interval], phones: Iterable[Interval]) -> list[int | None]:

@@ -13,11 +13,14 @@ import soxr
 
 from praat_capt.acoustics import SAMPLING_RATE
 from praat_capt.audio import Audio, mixing_weights, open_audio
+from praat_capt.disk_array import DiskArray
 from praat_capt.errors import CaptError
 
 if TYPE_CHECKING:
     from praat_capt.acoustics.pitch import PitchTrack
     from praat_capt.inference.frames import Frames
+
+_Make = Callable[[int, int], np.ndarray]
 
 _BLOCK_S = 30
 _READ_S = 5
@@ -152,7 +155,8 @@ class Recording:
     @functools.cached_property
     def _resampled_blocks(self) -> "_Blocks":
         length = round(self.audio.length * SAMPLING_RATE / self.sampling_rate)
-        return _Blocks(length, _BLOCK_S * SAMPLING_RATE, np.float32)
+        is_dear = self.sampling_rate != SAMPLING_RATE and self.duration > _CACHED_BLOCKS * _BLOCK_S
+        return (_StoredBlocks if is_dear else _Blocks)(length, _BLOCK_S * SAMPLING_RATE, np.float32)
 
 
 class _Blocks:
@@ -164,7 +168,7 @@ class _Blocks:
         self._dtype = dtype
         self._recent: dict[int, np.ndarray] = {}
 
-    def read(self, first: int, stop: int, make: Callable[[int, int], np.ndarray]) -> np.ndarray:
+    def read(self, first: int, stop: int, make: _Make) -> np.ndarray:
         values: np.ndarray = np.zeros(stop - first, self._dtype)
         position, last = max(first, 0), min(stop, self._length)
         while position < last:
@@ -174,11 +178,30 @@ class _Blocks:
             position += len(part)
         return values
 
-    def _block(self, offset: int, make: Callable[[int, int], np.ndarray]) -> np.ndarray:
+    def _block(self, offset: int, make: _Make) -> np.ndarray:
         block = self._recent.pop(offset, None)
         if block is None:
-            block = make(offset, min(offset + self._size, self._length))
+            block = self._made(offset, min(offset + self._size, self._length), make)
         self._recent[offset] = block
         if len(self._recent) > _CACHED_BLOCKS:
             del self._recent[next(iter(self._recent))]
+        return block
+
+    def _made(self, first: int, stop: int, make: _Make) -> np.ndarray:
+        return make(first, stop)
+
+
+class _StoredBlocks(_Blocks):
+    """Each is made only once, though every task goes through the recording anew."""
+
+    def __init__(self, length: int, size: float, dtype: type) -> None:
+        super().__init__(length, size, dtype)
+        self._store = DiskArray((), dtype)
+        self._stored: set[int] = set()
+
+    def _made(self, first: int, stop: int, make: _Make) -> np.ndarray:
+        if first in self._stored:
+            return self._store[first:stop]
+        self._store[first:stop] = block = make(first, stop)
+        self._stored.add(first)
         return block

@@ -44,7 +44,7 @@ class Framing:
         return cls(round(middle - reach, 5), round(middle + reach, 5), time_step)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Track:
     """F1 to F4 through a vowel. Arrays are (times, formants), with NaN where Praat finds none."""
 

@@ -20,7 +20,7 @@ CEILING_HZ = 600.0
 
 _ANALYSIS_RATE = 4_000  # keeps three harmonics of the highest voice, at a fraction of the cost
 _BLOCK_ROWS = 1_000
-_BLOCKS_TOGETHER = 12
+_BLOCKS_TOGETHER = 4
 _MARGIN_S = 0.2  # lets Praat's path settle before the rows that are kept
 _FRAME = 256
 _ENVELOPE_SD_HZ = 80
@@ -58,21 +58,21 @@ def track_pitch(
 ) -> PitchTrack:
     """Track a recording block by block. `samples` gives any stretch of it at 16 kHz."""
     rows = math.ceil((end - start) / STEP_S) + 1
-    blocks = (
-        (samples, start + first * STEP_S, min(_BLOCK_ROWS, rows - first), ceiling_hz)
-        for first in range(0, rows, _BLOCK_ROWS)
-    )
-    hz = np.concatenate([*shared(_track_block, blocks, end - start, together=_BLOCKS_TOGETHER)])
+
+    def block(first: int) -> tuple[np.ndarray, int, float]:
+        count, time = min(_BLOCK_ROWS, rows - first), start + first * STEP_S
+        # Praat centres its frames in the sound, so equal margins put them on the rows.
+        margin_s = _MARGIN_S + 1.5 / FLOOR_HZ + STEP_S / 4
+        return samples(time - margin_s, time + (count - 1) * STEP_S + margin_s), count, ceiling_hz
+
+    blocks = map(block, range(0, rows, _BLOCK_ROWS))
+    tracked = shared(_track_block, blocks, end - start, together=_BLOCKS_TOGETHER, are_large=True)
+    hz = np.concatenate([*tracked])
     hz[hz == 0] = np.nan
     return PitchTrack(start, hz)
 
 
-def _track_block(
-    samples: Callable[[float, float], np.ndarray], start: float, rows: int, ceiling_hz: float
-) -> np.ndarray:
-    # Praat centres its frames in the sound, so equal margins put them on the rows.
-    margin_s = _MARGIN_S + 1.5 / FLOOR_HZ + STEP_S / 4
-    wide = samples(start - margin_s, start + (rows - 1) * STEP_S + margin_s)
+def _track_block(wide: np.ndarray, rows: int, ceiling_hz: float) -> np.ndarray:
     narrow = soxr.resample(wide, SAMPLING_RATE, _ANALYSIS_RATE, "LQ")
     sound = _without_silences(_flattened(narrow.astype(float)))
     pitch = parselmouth.Sound(sound, _ANALYSIS_RATE).to_pitch_ac(

@@ -83,8 +83,9 @@ class ResultsFolder:
 
     def body(self, file: str) -> StoredBody | None:
         try:
-            _, body = gzip.decompress(self._path(file).read_bytes()).split(b"\n")
-            return StoredBody.parse(body)
+            with gzip.open(self._path(file)) as lines:
+                lines.readline()
+                return StoredBody.parse(lines.read())
         except _DAMAGED:
             return None
 

@@ -1,6 +1,8 @@
 """Find, load and run ONNX models. Each is loaded once per process."""
 
+import ctypes
 import functools
+import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -87,6 +89,15 @@ def load_model(
     return model
 
 
+def unload() -> None:
+    """Give back the models' weights and work space, until they are next needed."""
+    _load.cache_clear()
+    # glibc keeps what is freed, and Python takes the room for its objects from elsewhere.
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+@functools.cache
 def encoder_name() -> str:
     return load_model("encoder", "capt").card.encoder
 

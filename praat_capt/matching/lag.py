@@ -60,7 +60,7 @@ def find_lag(grid: Grid, speakers: Sequence[Labelled]) -> tuple[float, list[Prob
         is_poor = fit < _by_luck(heard, chance)
         if is_other or (is_poor and _ends_apart_s(grid, sound) > _SLACK_S):
             raise _misfit(grid, sound, "its phones are not the ones that are heard")
-        misfits = _misfits(expected, np.roll(heard, -round(lag / STEP_S), axis=1))
+        misfits = _misfits(expected, heard, round(lag / STEP_S))
         notes += [Problem(None, None, _POOR)] if is_poor else misfits
     return lag, notes
 
@@ -102,11 +102,11 @@ def _lag_note(lag: float, is_mp3: bool) -> str:
     )
 
 
-def _misfits(expected: Sequence[Expected], heard: np.ndarray) -> Iterator[Problem]:
+def _misfits(expected: Sequence[Expected], heard: np.ndarray, lag: int) -> Iterator[Problem]:
     """The stretches of a long recording that have another lag than the whole, or none."""
     stop = 0
     for block in blocks(expected):
-        own, stop = heard[stop : stop + len(block)], stop + len(block)
+        own, stop = np.roll(heard[stop : stop + len(block)], -lag, axis=1), stop + len(block)
         is_part = _FEWEST_IN_STRETCH <= len(block) < len(expected)
         if is_part and (_clear_lag(block, own, CHANCE) or own[:, REACH].mean() < CHANCE):
             yield Problem(block[0].start, block[-1].end, _POOR_HERE)

@@ -19,6 +19,7 @@ from praat_capt.corrections.edits import (
 from praat_capt.corrections.marks import marked
 from praat_capt.corrections.origin import DECISIVE, origin, unused_edits
 from praat_capt.errors import UsageError
+from praat_capt.inference import models
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.pipeline.finishing import finish
 from praat_capt.pipeline.pooling import pool
@@ -29,6 +30,9 @@ from praat_capt.settings import Settings
 from praat_capt.sharing import shared
 from praat_capt.tasks.table import TASKS, VOWEL
 from praat_capt.textgrid import Grid
+
+_LONG_S = 600
+"""A longer recording's records need the room that the models took, which are soon loaded again."""
 
 
 def check(settings: Settings) -> None:
@@ -65,6 +69,8 @@ def measure(sound: LabelledSound, settings: Settings) -> Draft:
     for take in draft.takes:
         takes.append(_measured(take, settings, _tasks(settings, take.histories)))
         take.recording.stop_windows.clear()
+    if sound.recording.duration > _LONG_S:
+        models.unload()
     return replace(draft, takes=tuple(takes))
 
 

@@ -11,7 +11,7 @@ from praat_capt.languages.norms import Evidence, Norm
 from praat_capt.transcription import Phone
 
 _LEAST_SHARE = np.exp(-6)
-_BLOCK = 2000
+_BLOCK = 500
 
 
 def evidence_of(

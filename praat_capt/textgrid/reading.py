@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
@@ -198,7 +199,7 @@ def _note_on_dropping(item: Interval, tier: Tier) -> Problem:
 
 
 def _unquoted(value: str) -> str:
-    return value[1:-1].replace('""', '"')
+    return sys.intern(value[1:-1].replace('""', '"'))  # most labels come many times
 
 
 def _no_tiers(name: str | Path) -> CaptError:

@@ -1,19 +1,21 @@
 """Hear one speaker's consonants."""
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from praat_capt import phones
 from praat_capt.inference.models import Model, load_model
 from praat_capt.phones.english import EXTRA_IPA, NOTHING
 from praat_capt.recording import Recording
 from praat_capt.settings import Settings
+from praat_capt.sharing import portions
 from praat_capt.tasks.consonants.additions import added_vowel
 from praat_capt.tasks.consonants.features import FEATURES, consonant_features, likelihoods
 from praat_capt.tasks.consonants.records import Consonant, ConsonantResult
 from praat_capt.tasks.evidence import evidence_of
 from praat_capt.transcription import Phone, Transcription
 
+_HEARD_TOGETHER = 1024
 _NAMES = {spelling: name for name, symbol in EXTRA_IPA.items() for spelling in (name, symbol)}
 _NAMES |= {"dx": "DX"} | dict.fromkeys(("∅", "Ø", "ø", "0", "-"), NOTHING)
 
@@ -32,23 +34,23 @@ def measure(
     if not indices or not settings.language.has_model("consonant"):
         return ConsonantResult()
     frames, norms = recording.frames, settings.language.norms(transcription)
-    found = evidence_of(frames, [said[n] for n in indices], [norms[n] for n in indices])
-    evidence = dict(zip(indices, found, strict=True))
-    features = list(consonant_features(frames, said, evidence))
     model, consonants = _classifier(settings), []
-    for n, example, row in zip(indices, features, model.probabilities(features), strict=True):
-        predicted = model.card.labels[row.argmax()]
-        consonant = replace(
-            _record(transcription, said, n),
-            predicted=predicted,
-            confidence=round(float(row.max()), 4),
-            features=example if settings.keep_features == FEATURES else None,
-        )
-        if own := evidence[n]:
-            own = own.given(likelihoods(example, model.card.labels, row), predicted)
-            added = added_vowel(frames, transcription, n)
-            consonant = replace(consonant, evidence=own, added=added)
-        consonants.append(_with_label(consonant, transcription.phone_set))
+    for part in portions(indices, _HEARD_TOGETHER):
+        found = evidence_of(frames, [said[n] for n in part], [norms[n] for n in part])
+        evidence = dict(zip(part, found, strict=True))
+        features = list(consonant_features(frames, said, evidence))
+        for n, example, row in zip(part, features, model.probabilities(features), strict=True):
+            predicted, own = model.card.labels[row.argmax()], evidence[n]
+            consonant = _record(
+                transcription,
+                said[n],
+                predicted=predicted,
+                confidence=round(float(row.max()), 4),
+                features=example if settings.keep_features == FEATURES else None,
+                evidence=own and own.given(likelihoods(example, model.card.labels, row), predicted),
+                added=added_vowel(frames, transcription, n) if own else None,
+            )
+            consonants.append(_with_label(consonant, transcription.phone_set))
     return ConsonantResult(tuple(consonants))
 
 
@@ -56,8 +58,7 @@ def _classifier(settings: Settings) -> Model:
     return load_model("consonant", settings.model("consonant"), feature_sets=[FEATURES])
 
 
-def _record(transcription: Transcription, said: Sequence[Phone], index: int) -> Consonant:
-    phone = said[index]
+def _record(transcription: Transcription, phone: Phone, **heard: Any) -> Consonant:
     return Consonant(
         word=transcription.word_of(phone),
         start=phone.start,
@@ -69,6 +70,7 @@ def _record(transcription: Transcription, said: Sequence[Phone], index: int) -> 
         edited=phone.mark is not None,
         overlap=phone.overlap,
         tier_label=phone.mark.label if phone.mark else "",
+        **heard,
     )
 
 

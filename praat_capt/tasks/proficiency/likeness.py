@@ -8,7 +8,8 @@ import numpy as np
 from praat_capt.inference import segments
 from praat_capt.inference.frames import EMBEDDING_STEP_S, STEP_S, Frames
 from praat_capt.inference.models import load_model
-from praat_capt.intervals import Interval, inside
+from praat_capt.intervals import Interval, places_inside
+from praat_capt.sharing import portions
 
 FEATURES = "encoder-sounds"
 
@@ -48,16 +49,14 @@ class LikenessTrack:
     def __init__(self, frames: Frames, phones: Sequence[Interval]) -> None:
         model = load_model("likeness", "capt")
         self._phones = phones
-        self._logits: dict[Interval, np.ndarray] = {}
-        for first in range(0, len(phones), _BLOCK):
-            block = phones[first : first + _BLOCK]
-            (logits,) = model.run(features=sound_features(frames, block))
-            self._logits.update(zip(block, logits, strict=True))
+        blocks = (sound_features(frames, block) for block in portions(phones, _BLOCK))
+        logits = (model.run(features=features)[0] for features in blocks)
+        self._logits = np.vstack([np.empty((0, 3), np.float32), *logits])
 
     def of(self, span: Interval) -> Likeness:
         """The span has at least one phone."""
         around = Interval(span.start - _CONTEXT_S, span.end + _CONTEXT_S)
-        own, near = ([self._logits[x] for x in inside(self._phones, s)] for s in (span, around))
+        own, near = (self._logits[places_inside(self._phones, s)] for s in (span, around))
         english, forwards, _ = np.sum(near, axis=0) / (len(near) + _DOUBT)
         if len(near) < _FEWEST_PHONES:
             english = forwards = np.inf

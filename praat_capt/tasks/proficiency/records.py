@@ -13,7 +13,7 @@ UTTERANCE_SCORES = ("total", "accuracy", "fluency", "prosody")
 """Those that the experts give."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class PhoneScore:
     word: str
     start: float
@@ -23,7 +23,7 @@ class PhoneScore:
     label: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class WordScore:
     """A word that was not read has no times."""
 

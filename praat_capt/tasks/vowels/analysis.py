@@ -25,7 +25,7 @@ _WEIGHTS = (1, 1, 0.6)
 _IF_MISSING = (np.inf, np.inf, 0)  # the band may end below F3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class FormantAnalysis:
     track: Track
     recipe: dict[str, Any] = field(default_factory=dict)

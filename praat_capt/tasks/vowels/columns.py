@@ -3,7 +3,8 @@
 Each derived column is computed from rounded ones, so the table alone gives it again.
 """
 
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -50,6 +51,17 @@ def describe(
 def values(column: np.ndarray) -> list[Any]:
     """An array as records hold it, with None for NaN."""
     return np.where(column == column, column, None).tolist()  # type: ignore[call-overload]
+
+
+def rows(table: Columns) -> Iterator[dict[str, Any]]:
+    """Each vowel's values. Equal numbers share one object, which halves a long table's memory."""
+    flags = {name: column.tolist() for name, column in table.items() if column.dtype == object}
+    names = [sys.intern(name) for name in table if name not in flags]  # quicker as keywords
+    seen: dict[float | None, float | None] = {}
+    numbers = np.array([table[name] for name in names]).T + 0.0  # which leaves no -0.0
+    for n, own in enumerate(map(values, numbers)):
+        row = dict(zip(names, map(seen.setdefault, own, own), strict=True))
+        yield row | {name: column[n] for name, column in flags.items()}
 
 
 def _points(letter: str, hz: np.ndarray, percents: Sequence[int]) -> Columns:

@@ -42,7 +42,7 @@ _ALIKE = 0.05
 _MOST_RIVALS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class BurgChoice:
     settings: tuple[BurgSetting, ...]
     """The best one, and then the runners-up."""
@@ -60,10 +60,13 @@ def assess(
 
     A record says how each candidate fares, and what the band holds.
     """
-    settings = _settings(ceiling_hz)
+    settings, top_hz = _settings(ceiling_hz), recording.sampling_rate / 2
     batches = (np.array([times_in(v, (50, 20, 80)) for v in x]) for x in portions(vowels, _BATCH))
-    calls = ((recording, times, heard_f2(recording.frames, times), settings) for times in batches)
-    assessed = shared(_assessed, calls, recording.duration, together=_BATCHES_TOGETHER)
+    calls = (
+        (spectra_at(recording.samples, times), heard_f2(recording.frames, times), settings, top_hz)
+        for times in batches
+    )
+    assessed = shared(_assessed, calls, recording.duration, _BATCHES_TOGETHER, are_large=True)
     return lambda: np.concatenate([_blank(0, settings), *assessed])
 
 
@@ -116,12 +119,12 @@ def _blank(count: int, settings: tuple[BurgSetting, ...]) -> np.ndarray:
 
 
 def _assessed(
-    recording: Recording, times: np.ndarray, f2: np.ndarray, settings: tuple[BurgSetting, ...]
+    spectra: np.ndarray, f2: np.ndarray, settings: tuple[BurgSetting, ...], top_hz: float
 ) -> np.ndarray:
     """Try every setting at the midpoint, and the best few at 20 and 80% as well."""
     ceilings = np.array([setting.ceiling_hz for setting in settings])
-    possible = ceilings <= max(recording.sampling_rate / 2, ceilings.min())
-    spectra, into = spectra_at(recording.samples, times), _blank(len(times), settings)
+    possible = ceilings <= max(top_hz, ceilings.min())
+    into = _blank(len(spectra), settings)
     opinions = FormantOdds.on(spectra).hearing(f2).probabilities
     middle, flanks = FormantOdds(opinions[:, 0]), FormantOdds(opinions[:, 1:])
     hz = preview(spectra[:, 0], settings, possible)

@@ -79,14 +79,14 @@ def _as_label(name: str, labels: Sequence[str]) -> str:
     return next((spelling for spelling in spellings if spelling in labels), name)
 
 
-def with_label(vowel: Vowel, phone_set: str, language: Language) -> Vowel:
-    """Fill `heard` and the tier's label. An edited vowel arrives with its tier label."""
+def labels_of(vowel: Vowel, phone_set: str, language: Language) -> dict[str, Any]:
+    """Its `heard` and its tier's label. An edited vowel arrives with its tier label."""
     if vowel.edited:
         reading = phones.parse(vowel.tier_label, phone_set) if language.in_arpabet else None
-        return replace(vowel, heard=(reading.target if reading else "") or vowel.tier_label)
+        return {"heard": (reading.target if reading else "") or vowel.tier_label}
     if vowel.predicted is None:
-        return replace(vowel, heard=vowel.target or vowel.label, tier_label=vowel.label)
+        return {"heard": vowel.target or vowel.label, "tier_label": vowel.label}
     spelled = vowel.predicted
     if language.in_arpabet:
         spelled = phones.spell(spelled, phone_set, vowel.stress)
-    return replace(vowel, heard=vowel.predicted, tier_label=spelled)
+    return {"heard": vowel.predicted, "tier_label": spelled}

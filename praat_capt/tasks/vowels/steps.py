@@ -1,12 +1,13 @@
 """Measure each recording's vowels, then finish them together with the speaker's others."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
+from praat_capt.acoustics.formants import Track
 from praat_capt.acoustics.pitch import CEILING_HZ, PitchTrack, track_pitch
 from praat_capt.errors import Problem
 from praat_capt.intervals import Interval
@@ -25,6 +26,7 @@ from praat_capt.transcription import Phone, Transcription
 _ABOVE_UPPER_QUARTILE = 2.5
 """A pitch ceiling with room for expressive speech, as a multiple of its upper quartile."""
 _ANALYSED_TOGETHER = 300
+_HEARD_TOGETHER = 512
 
 _Item = TypeVar("_Item")
 _Plan = tuple[list[BurgChoice], float]
@@ -58,8 +60,10 @@ def measure(
     vowels = [_record(transcription, *facts) for facts in zip(tokens, f0, evidence, strict=True)]
     classifier = hearing.classifier(settings)
     if tokens and classifier and (features := hearing.FEATURE_SETS.get(classifier.features)):
-        examples = features(recording, transcription, tokens, classifier.card_settings)
-        vowels = classifier.hear(vowels, examples)
+        for first in range(0, len(tokens), _HEARD_TOGETHER):  # their features are large
+            part = slice(first, first + _HEARD_TOGETHER)
+            examples = features(recording, transcription, tokens[part], classifier.card_settings)
+            vowels[part] = classifier.hear(vowels[part], examples)
     return MeasuredVowels(tuple(vowels), assessments(), transcription.phone_set)
 
 
@@ -91,16 +95,14 @@ def pool(
 ) -> list[VowelResult]:
     """Normalise over one speaker's analysed recordings. It needs no sound."""
     vowels = [vowel for measured in measurements for vowel in measured.vowels]
-    if vowels:
-        pooled = [analysis for measured in measurements for analysis in measured.analyses]
-        vowels = _described(vowels, pooled)
-        classifier = hearing.classifier(settings)
-        if classifier and (features := hearing.SPEAKER_FEATURE_SETS.get(classifier.features)):
-            tracks = [analysis.track for analysis in pooled]
-            examples = features(vowels, tracks, speaker.sex, classifier.card_settings)
-            vowels = classifier.hear(vowels, examples)
+    tracks = [analysis.track for measured in measurements for analysis in measured.analyses]
+    classifier = hearing.classifier(settings) if vowels else None
+    if classifier and (features := hearing.SPEAKER_FEATURE_SETS.get(classifier.features)):
+        examples = features(vowels, tracks, speaker.sex, classifier.card_settings)
+        vowels = classifier.hear(vowels, examples)
+    rows = _rows(vowels, tracks)
     takes = zip(_by_take(vowels, measurements), measurements, strict=True)
-    return [_result(own, measured, settings) for own, measured in takes]
+    return [_result(own, rows, measured, settings) for own, measured in takes]
 
 
 def _in_range(recording: Recording, vowel: Vowel, ceiling_hz: float) -> Vowel:
@@ -146,24 +148,26 @@ def _record(
     )
 
 
-def _described(vowels: Sequence[Vowel], analyses: Sequence[FormantAnalysis]) -> list[Vowel]:
-    tracks = [analysis.track for analysis in analyses]
+def _rows(vowels: Sequence[Vowel], tracks: Sequence[Track]) -> Iterator[dict[str, Any]]:
     f0 = np.array([vowel.f0 for vowel in vowels], float)
     qualities = [vowel.target or vowel.label for vowel in vowels]
-    table = columns.describe(tracks, f0, qualities, any(vowel.target for vowel in vowels))
-    rows = zip(*map(columns.values, table.values()), strict=True)
-    return [
-        replace(vowel, **analysis.recipe, **dict(zip(table, row, strict=True)))
-        for vowel, analysis, row in zip(vowels, analyses, rows, strict=True)
-    ]
+    yield from columns.rows(columns.describe(tracks, f0, qualities, any(v.target for v in vowels)))
 
 
-def _result(vowels: Sequence[Vowel], measured: MeasuredVowels, settings: Settings) -> VowelResult:
-    analyses, phone_set = measured.analyses, measured.phone_set
-    pairs = list(zip(vowels, analyses, strict=True))
-    heard = (replace(v, predicted=None, confidence=None) if a.is_silent else v for v, a in pairs)
-    return VowelResult(
-        tuple(hearing.with_label(vowel, phone_set, settings.language) for vowel in heard),
-        tuple(Problem(v.start, v.end, made.problem) for v, made in pairs if made.problem),
-        tuple(point for analysis in analyses for point in analysis.points),
-    )
+def _result(
+    vowels: Sequence[Vowel],
+    rows: Iterator[dict[str, Any]],
+    measured: MeasuredVowels,
+    settings: Settings,
+) -> VowelResult:
+    """It takes a row for each of its vowels."""
+    finished, problems = [], []
+    for vowel, analysis in zip(vowels, measured.analyses, strict=True):
+        if analysis.is_silent:
+            vowel = replace(vowel, predicted=None, confidence=None)
+        labels = hearing.labels_of(vowel, measured.phone_set, settings.language)
+        finished.append(replace(vowel, **(labels | analysis.recipe | next(rows))))
+        if analysis.problem:
+            problems.append(Problem(vowel.start, vowel.end, analysis.problem))
+    points = tuple(point for analysis in measured.analyses for point in analysis.points)
+    return VowelResult(tuple(finished), tuple(problems), points)
