@@ -7,7 +7,7 @@ import io
 import os
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -183,7 +183,14 @@ def _rows(path: str | Path, header: list[str], lines: Iterator[tuple[int, list[s
 
 
 def hash_of(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:32]
+    return hash_of_pieces([data])
+
+
+def hash_of_pieces(pieces: Iterable[bytes]) -> str:
+    whole = hashlib.sha256()
+    for piece in pieces:
+        whole.update(piece)
+    return whole.hexdigest()[:32]
 
 
 def file_hash(path: Path | None) -> str | None:
@@ -198,10 +205,10 @@ def content_hash(file: Any) -> str:
     return hashlib.file_digest(file, "sha256").hexdigest()[:32]
 
 
-def write_atomically(path: str | Path, data: bytes) -> None:
+def write_atomically(path: str | Path, *pieces: bytes) -> None:
     """Write a file, making its folder if need be."""
     with replacing(path) as file:
-        file.write(data)
+        file.writelines(pieces)
 
 
 @contextlib.contextmanager

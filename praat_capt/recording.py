@@ -28,7 +28,8 @@ _READ_S = 5
 _MARGIN_S = 0.2
 """Longer than the resampler's filter, and a whole number of samples at every usual rate."""
 _CACHED_BLOCKS = 3
-_CACHES = ("audio", "pitch", "frames", "stop_windows", "_original_blocks", "_resampled_blocks")
+_COMPUTED = ("pitch", "frames", "stop_windows", "_original_blocks", "_resampled_blocks")
+_CACHES = ("audio", *_COMPUTED)
 
 
 class Recording:
@@ -81,6 +82,11 @@ class Recording:
     def released(self) -> "Recording":
         """The same recording without its caches, for keeping many at a time."""
         return copy.copy(self)
+
+    def forget(self) -> None:
+        """Drop what was computed, but keep the sound open."""
+        for name in vars(self).keys() & _COMPUTED:
+            delattr(self, name)
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in _CACHES}

@@ -7,6 +7,7 @@ parsed alone.
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from io import BufferedIOBase
 from typing import Any
 
 from praat_capt.sharing import portions
@@ -14,6 +15,7 @@ from praat_capt.sharing import portions
 _Rows = Iterable[Sequence[str]]
 
 _PORTION = 500
+_READ_BYTES = 2**18
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,11 @@ class StoredBody:
         yield b'},"speakers":%s}' % compact(self.speakers)
 
     @classmethod
-    def parse(cls, line: bytes) -> "StoredBody":
-        pieces = line.split(b"\t")
+    def parse(cls, file: BufferedIOBase) -> "StoredBody":
+        pieces = [b""]
+        while block := file.read(_READ_BYTES):  # so that the line is not in memory twice
+            first, *rest = block.split(b"\t")
+            pieces[-1:] = pieces[-1] + first, *rest
         unparsed = pieces[1::2]
         pieces[1::2] = (b"%d" % n for n in range(len(unparsed)))
 

@@ -7,7 +7,7 @@ import json
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 
@@ -85,7 +85,7 @@ class ResultsFolder:
         try:
             with gzip.open(self._path(file)) as lines:
                 lines.readline()
-                return StoredBody.parse(lines.read())
+                return StoredBody.parse(lines)
         except _DAMAGED:
             return None
 
@@ -105,7 +105,7 @@ class ResultsFolder:
         is_inside = self.locate(name).is_relative_to(self._real)
         return (self.outputs, name) if is_inside else (OutputFolder(path.parent), path.name)
 
-    def commit(self, state: StoredState, body: StoredBody, textgrid: bytes | None = None) -> None:
+    def commit(self, state: StoredState, body: StoredBody, textgrid: Sequence[bytes] = ()) -> None:
         """Write a result and its state, such that a kill at any moment leaves them in step."""
         path = self._path(state.file)
         with (
@@ -114,8 +114,8 @@ class ResultsFolder:
         ):
             packed.write(compact({"format": FORMAT, **vars(state)}) + b"\n")
             packed.writelines(body.pieces())
-        if textgrid is not None:
-            write_atomically(self.locate(state.textgrid), textgrid)
+        if textgrid:
+            write_atomically(self.locate(state.textgrid), *textgrid)
         path.with_suffix(_PENDING).replace(path)
 
     def tidy(self, textgrids: Iterable[Path]) -> None:

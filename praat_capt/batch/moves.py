@@ -51,9 +51,9 @@ def move(folder: ResultsFolder, state: StoredState, files: RecordingFiles) -> No
     if body and (_is_untouched(folder, rival) if rival else is_free):
         moved = replace(state, file=files.file, textgrid=folder.relative(new), decoded=None)
         moved = replace(moved, sound=folder.relative(files.sound), recipe="")
-        content = old.read_bytes() if old.exists() and old != new else None
+        content = [old.read_bytes()] if old.exists() and old != new else []
         folder.commit(moved, replace(body, rows={}, speakers=[]), content)
-        is_spare = content is not None
+        is_spare = bool(content)
     else:
         is_spare = same_file(old, folder.result(state.file)) and _is_untouched(folder, state)
     if is_spare:

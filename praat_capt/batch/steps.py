@@ -21,13 +21,13 @@ from praat_capt.batch.resuming import digest_or_none, earlier_result, start_of
 from praat_capt.corrections.archive import remember
 from praat_capt.corrections.baseline import digest
 from praat_capt.errors import CaptError
-from praat_capt.files import content_hash, file_hash, hash_of, same_file, stamp
+from praat_capt.files import content_hash, file_hash, hash_of_pieces, same_file, stamp
 from praat_capt.output.records import speaker_entry, tables
 from praat_capt.pipeline import Draft, pooling
 from praat_capt.pipeline.finishing import finish
 from praat_capt.pipeline.starting import naming_tiers
 from praat_capt.settings import Settings
-from praat_capt.textgrid import grid_bytes
+from praat_capt.textgrid import grid_pieces
 
 
 def annotate(job: Job) -> None:
@@ -111,14 +111,14 @@ def _write(job: Job, draft: Draft, pooled_with: str = "") -> None:
     run, state = job.run, job.state
     assert state
     result = finish(draft, run.settings)
-    content = grid_bytes(result.grid)
+    content = list(grid_pieces(result.grid))
     paths = {"audio": state.decoded or state.sound, "textgrid": state.textgrid}
     made = tables(result.speakers, run.settings.language.code, **paths)
     if not run.settings.formant_tracks:
         del made["tracks"]
     state = replace(
         state,
-        textgrid_hash=hash_of(content),
+        textgrid_hash=hash_of_pieces(content),
         textgrid_digest=digest(result.grid.tiers),
         edited=state.edited and not run.overwrite,
         company=pooled_with or digest_of([state.key]),
@@ -135,7 +135,7 @@ def _write(job: Job, draft: Draft, pooled_with: str = "") -> None:
             write_wav(draft.takes[0].recording.audio, file)
 
 
-def _replace_result(job: Job, state: StoredState, body: StoredBody, content: bytes) -> None:
+def _replace_result(job: Job, state: StoredState, body: StoredBody, content: list[bytes]) -> None:
     folder, earlier = job.run.folder, next(iter(job.seen))
     for path, before in job.seen.items():
         if file_hash(path) not in (before, state.textgrid_hash):
@@ -146,7 +146,7 @@ def _replace_result(job: Job, state: StoredState, body: StoredBody, content: byt
             earlier if earlier.exists() else job.textgrid, f"{job.files.stem}.TextGrid"
         )
     is_same = file_hash(job.textgrid) == state.textgrid_hash
-    folder.commit(state, body, None if is_same else content)
+    folder.commit(state, body, () if is_same else content)
     home = job.textgrid.parent if job.run.in_place else folder.path
     remember(home, state.sound_hash, job.textgrid, body.baseline)
     if has_moved:

@@ -1,13 +1,16 @@
 """What was last written into a grid, and by whom. Whatever differs from it is the user's edit."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from praat_capt.files import hash_of
+from praat_capt.files import hash_of, hash_of_pieces
 from praat_capt.intervals import Interval
+from praat_capt.sharing import portions
 from praat_capt.textgrid import Tier
 from praat_capt.transcription import Source, UnreadWord, Verdict
+
+_PORTION = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,8 +133,18 @@ def identity(interval: Interval) -> tuple[float, float, str]:
 
 def digest(tiers: Iterable[Tier]) -> str:
     """The same for the same names, times and labels, however the file was saved."""
-    each = (ascii((t.name, t.is_points, list(map(identity, t.intervals)))) for t in tiers)
-    return text_digest(f"[{', '.join(each)}]")
+    return hash_of_pieces(map(str.encode, _spelt(tiers)))
+
+
+def _spelt(tiers: Iterable[Tier]) -> Iterator[str]:
+    """In pieces, `ascii` of a list of (name, is_points, identities), which stored digests hash."""
+    yield "["
+    for n, tier in enumerate(tiers):
+        yield f"{', ' if n else ''}({tier.name!a}, {tier.is_points}, ["
+        for k, part in enumerate(portions(map(identity, tier.intervals), _PORTION)):
+            yield (", " if k else "") + ascii(part)[1:-1]
+        yield "])"
+    yield "]"
 
 
 def text_digest(text: str) -> str:

@@ -32,7 +32,7 @@ from praat_capt.tasks.table import TASKS, VOWEL
 from praat_capt.textgrid import Grid
 
 _LONG_S = 600
-"""A longer recording's records need the room that the models took, which are soon loaded again."""
+"""A longer recording's records need the room that the models took, which soon load again."""
 
 
 def check(settings: Settings) -> None:
@@ -66,11 +66,13 @@ def measure(sound: LabelledSound, settings: Settings) -> Draft:
         unused = unused_edits(sound.grid, sound.baseline, measured)
         draft = replace(draft, takes=(replace(first, problems=(*first.problems, *unused)), *others))
     takes = []
-    for take in draft.takes:
+    for n, take in enumerate(draft.takes, 1):
         takes.append(_measured(take, settings, _tasks(settings, take.histories)))
         take.recording.stop_windows.clear()
-    if sound.recording.duration > _LONG_S:
-        models.unload()
+        if (rest := draft.takes[n:]) and all(t.recording is not take.recording for t in rest):
+            take.recording.forget()  # to make room for the next channel
+        if take.recording.duration > _LONG_S:
+            models.unload()
     return replace(draft, takes=tuple(takes))
 
 

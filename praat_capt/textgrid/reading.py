@@ -1,6 +1,7 @@
 """Reading TextGrids. Praat reads the files, once they are known not to crash it."""
 
 import contextlib
+import functools
 import itertools
 import re
 import sys
@@ -158,7 +159,8 @@ def _tier(values: Iterator[str]) -> Tier:
     kind, name, start, end, count = itertools.islice(values, 5)
     width = ('"TextTier"', '"IntervalTier"').index(kind) + 2
     cells = list(itertools.islice(values, int(count) * width))
-    starts, ends = map(float, cells[::width]), map(float, cells[width - 2 :: width])
+    time = functools.lru_cache(1)(float)  # an end and the next start share an object
+    starts, ends = map(time, cells[::width]), map(time, cells[width - 2 :: width])
     intervals = map(Interval, starts, ends, map(_unquoted, cells[width - 1 :: width]))
     return Tier(_unquoted(name), float(start), float(end), tuple(intervals), width == 2)
 

@@ -1,6 +1,5 @@
 """Writing TextGrids, in Praat's long text format and UTF-8, or as other libraries' objects."""
 
-import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -9,24 +8,30 @@ import parselmouth
 
 from praat_capt.errors import CaptError
 from praat_capt.files import write_atomically
+from praat_capt.sharing import portions
 from praat_capt.textgrid.grid import Grid, Tier
+
+_PORTION = 500
 
 
 def write_grid(grid: Grid, path: str | Path) -> None:
-    write_atomically(path, grid_bytes(grid))
+    write_atomically(path, *grid_pieces(grid))
 
 
 def grid_bytes(grid: Grid) -> bytes:
+    return b"".join(grid_pieces(grid))
+
+
+def grid_pieces(grid: Grid) -> Iterator[bytes]:
     """The file, laid out as Praat does it, since many scripts read TextGrids line by line."""
     header = (
         'File type = "ooTextFile"\nObject class = "TextGrid"\n\n'
         f"xmin = {_number(grid.start)} \nxmax = {_number(grid.end)} \n"
         f"tiers? <exists> \nsize = {len(grid.tiers)} \nitem []: \n"
     )
-    file = io.BytesIO()
-    for lines in [header], *(_tier_text(tier, n) for n, tier in enumerate(grid.tiers, 1)):
-        file.writelines(map(str.encode, lines))
-    return file.getvalue()
+    yield header.encode()
+    for n, tier in enumerate(grid.tiers, 1):
+        yield from ("".join(part).encode() for part in portions(_tier_text(tier, n), _PORTION))
 
 
 def to_parselmouth(grid: Grid) -> parselmouth.TextGrid:

@@ -5,9 +5,10 @@ import hashlib
 import json
 
 from praat_capt.batch.folder import ResultsFolder
-from praat_capt.corrections.baseline import Baseline, TierEntry, digest
+from praat_capt.corrections.baseline import Baseline, TierEntry, digest, identity, text_digest
+from praat_capt.intervals import Interval
 from praat_capt.output.records import pooled_cells
-from praat_capt.textgrid import Grid
+from praat_capt.textgrid import Grid, Tier
 
 HEADER = {
     "format": 1,
@@ -117,3 +118,11 @@ def test_the_digest_of_tiers_stays_as_it_was():
     tier = Grid(0, 1).new_tier("ə", [TierEntry(0.25, 1, "a")])
     content = rb"[('\u0259', False, [(0.0, 0.25, ''), (0.25, 1.0, 'a')])]"
     assert digest([tier]) == hashlib.sha256(content).hexdigest()[:32]
+
+
+def test_a_digest_is_the_one_that_earlier_releases_stored():
+    grid = Grid(0, 2000)
+    many = grid.new_tier("é", (Interval(n, n + 0.5, "ɑ'") for n in range(700)))
+    for tiers in [], [many, Tier("none", 0, 1, (), is_points=True)]:
+        whole = [(tier.name, tier.is_points, list(map(identity, tier.intervals))) for tier in tiers]
+        assert digest(tiers) == text_digest(ascii(whole))

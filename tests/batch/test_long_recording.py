@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 
@@ -44,10 +45,11 @@ def test_values_come_in_order_and_a_helpers_error_is_raised():
 
 def test_rows_in_portions_are_plain_json_and_read_back_whole(monkeypatch):
     monkeypatch.setattr(body, "_PORTION", 2)
+    monkeypatch.setattr(body, "_READ_BYTES", 7)
     rows = {"vowels": [[str(n), 'a\t"]é'] for n in range(5)], "stops": [], "words": [["x"]]}
     values = {"baseline": {"tier": "\t"}, "rows": rows, "speakers": [{"speaker": "A"}]}
     line = b"".join(StoredBody(**values).pieces())
     assert json.loads(line) == values
     for written in line, json.dumps(values).encode():
-        read = StoredBody.parse(written)
+        read = StoredBody.parse(io.BytesIO(written))
         assert vars(read) | {"rows": {n: list(own) for n, own in read.rows.items()}} == values

@@ -18,7 +18,7 @@ class MarkedLandmark:
     """From the network's landmark to the user's."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Stop:
     """A row of stops.csv. `start` and `end` are the phone's."""
 

@@ -82,11 +82,12 @@ def measure(recording: Recording, transcription: Transcription, settings: Settin
 
     card = classifier.card
     rows = classifier.probabilities(examples(card.features, card.settings))
-    stops = [_classified(stop, card.labels, row) for stop, row in zip(stops, rows, strict=True)]
+    for n, row in enumerate(rows):
+        stops[n] = _rounded(_classified(stops[n], card.labels, row))
     if settings.keep_features in FEATURE_SET_NAMES:
         kept = examples(settings.keep_features, {})
         stops = [replace(stop, features=row) for stop, row in zip(stops, kept, strict=True)]
-    in_order = sorted(map(_rounded, stops + only_marked), key=lambda stop: stop.interval.start)
+    in_order = sorted([*stops, *map(_rounded, only_marked)], key=lambda stop: stop.interval.start)
     return StopResult(tuple(in_order), tuple(reversed(problems)))
 
 

@@ -12,7 +12,7 @@ from praat_capt.intervals import TOLERANCE_S
 from praat_capt.recording import Recording
 from praat_capt.tasks.vowels import columns
 from praat_capt.tasks.vowels.formant_choice import USUAL_FORMANTS, BurgChoice
-from praat_capt.tasks.vowels.records import TrackPoint, Vowel
+from praat_capt.tasks.vowels.records import TrackPoint, VowelToken
 from praat_capt.transcription import Verdict
 
 SHORTEST_S = 0.015
@@ -36,7 +36,7 @@ class FormantAnalysis:
 
 
 def analyse_vowel(
-    recording: Recording, vowel: Vowel, choice: BurgChoice, dense: bool
+    recording: Recording, vowel: VowelToken, choice: BurgChoice, dense: bool
 ) -> FormantAnalysis:
     span = vowel.interval
     if not np.ptp(recording.excerpt(span.start, span.end).values):
@@ -76,7 +76,7 @@ def _with_typed(track: Track, verdict: Verdict | None, middle: int) -> Track:
     return Track(track.times, hz, bandwidths)
 
 
-def _skipped(vowel: Vowel, reason: str) -> FormantAnalysis:
+def _skipped(vowel: VowelToken, reason: str) -> FormantAnalysis:
     problem = f"the vowel '{vowel.label or vowel.tier_label}' {reason}"
     track = _with_typed(Track.unmeasured(vowel.interval), vowel.verdict, _MIDDLE)
     return FormantAnalysis(track, problem=problem)
@@ -101,7 +101,7 @@ def _as_previewed(
 
 
 def _points(
-    recording: Recording, vowel: Vowel, setting: BurgSetting, in_band: int
+    recording: Recording, vowel: VowelToken, setting: BurgSetting, in_band: int
 ) -> Iterator[TrackPoint]:
     span = vowel.interval
     half = int((span.duration / 2 + TOLERANCE_S) / _TRACK_STEP_S)

@@ -13,7 +13,7 @@ from praat_capt.inference.models import Model, load_model
 from praat_capt.languages import Language
 from praat_capt.settings import Settings
 from praat_capt.tasks.vowels.features import FEATURE_SETS, SPEAKER_FEATURE_SETS
-from praat_capt.tasks.vowels.records import Vowel
+from praat_capt.tasks.vowels.records import VowelToken
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ class VowelClassifier:
     def card_settings(self) -> dict[str, Any]:
         return self.model.card.settings if self.model else {}
 
-    def hear(self, vowels: Sequence[Vowel], examples: Sequence[np.ndarray]) -> list[Vowel]:
+    def hear(
+        self, vowels: Sequence[VowelToken], examples: Sequence[np.ndarray]
+    ) -> list[VowelToken]:
         if self.model is None:
             return [replace(v, features=item) for v, item in zip(vowels, examples, strict=True)]
         labels, heard = self.model.card.labels, []
@@ -79,7 +81,7 @@ def _as_label(name: str, labels: Sequence[str]) -> str:
     return next((spelling for spelling in spellings if spelling in labels), name)
 
 
-def labels_of(vowel: Vowel, phone_set: str, language: Language) -> dict[str, Any]:
+def labels_of(vowel: VowelToken, phone_set: str, language: Language) -> dict[str, Any]:
     """Its `heard` and its tier's label. An edited vowel arrives with its tier label."""
     if vowel.edited:
         reading = phones.parse(vowel.tier_label, phone_set) if language.in_arpabet else None

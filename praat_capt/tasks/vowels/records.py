@@ -1,6 +1,8 @@
 """What is known about a vowel. Frequencies are in Hz, and `f2_50` is F2 at 50% of the vowel."""
 
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +14,9 @@ from praat_capt.transcription import Verdict
 
 
 @dataclass(frozen=True, slots=True)
-class Vowel:
+class VowelToken:
+    """A vowel without its many formant columns, while it waits for the speaker's others."""
+
     word: str
     start: float
     end: float
@@ -26,8 +30,24 @@ class Vowel:
     confidence: float | None = None
     edited: bool = False
     overlap: bool = False
-
     f0: float | None = None
+
+    _: KW_ONLY
+    verdict: Verdict | None = field(default=None, repr=False, metadata=NO_COLUMN)
+    tier_label: str = field(default="", metadata=NO_COLUMN)
+    """`heard`, in the phone set of the grid."""
+    evidence: Evidence | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
+    features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
+
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.start, self.end, self.tier_label)
+
+
+@dataclass(frozen=True, slots=True)
+class Vowel(VowelToken):
+    """A row of vowels.csv."""
+
     f1_20: float | None = None
     f2_20: float | None = None
     f3_20: float | None = None
@@ -112,15 +132,12 @@ class Vowel:
 
     checked: bool = False
 
-    verdict: Verdict | None = field(default=None, repr=False, metadata=NO_COLUMN)
-    tier_label: str = field(default="", metadata=NO_COLUMN)
-    """`heard`, in the phone set of the grid."""
-    evidence: Evidence | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
-    features: np.ndarray | None = field(default=None, compare=False, repr=False, metadata=NO_COLUMN)
-
-    @property
-    def interval(self) -> Interval:
-        return Interval(self.start, self.end, self.tier_label)
+    @classmethod
+    def of(cls, token: VowelToken, columns: Mapping[str, Any]) -> "Vowel":
+        own = {item.name: getattr(token, item.name) for item in fields(VowelToken)}
+        own["duration_ms"] = round(1000 * (token.end - token.start), 3)
+        own["lexical_set"] = token.evidence.norm.lexical_set if token.evidence else ""
+        return cls(**{**own, **columns})
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,7 +20,7 @@ from praat_capt.tasks.evidence import evidence_of
 from praat_capt.tasks.vowels import columns, formant_choice, hearing
 from praat_capt.tasks.vowels.analysis import FormantAnalysis, analyse_vowel
 from praat_capt.tasks.vowels.formant_choice import BurgChoice
-from praat_capt.tasks.vowels.records import Vowel, VowelResult
+from praat_capt.tasks.vowels.records import Vowel, VowelResult, VowelToken
 from praat_capt.transcription import Phone, Transcription
 
 _ABOVE_UPPER_QUARTILE = 2.5
@@ -37,10 +37,15 @@ _Plan = tuple[list[BurgChoice], float]
 class MeasuredVowels:
     """One speaker's vowels in one recording, whose columns wait for the speaker's others."""
 
-    vowels: tuple[Vowel, ...]
+    tokens: tuple[VowelToken, ...]
     assessments: np.ndarray
     phone_set: str
     analyses: tuple[FormantAnalysis, ...] = ()
+
+    @property
+    def vowels(self) -> list[Vowel]:
+        """As records, still without those columns."""
+        return [Vowel.of(token, {}) for token in self.tokens]
 
 
 def check(settings: Settings) -> None:
@@ -69,11 +74,11 @@ def measure(
 
 def choose(measurements: Sequence[MeasuredVowels], settings: Settings) -> list[_Plan | None]:
     """For each of one speaker's recordings that has vowels. It needs no sound."""
-    if not any(measured.vowels for measured in measurements):
+    if not any(measured.tokens for measured in measurements):
         return [None for _ in measurements]
     assessments = np.concatenate([measured.assessments for measured in measurements])
     choices = _by_take(formant_choice.choose(assessments, settings.ceiling_hz), measurements)
-    f0 = [vowel.f0 for measured in measurements for vowel in measured.vowels if vowel.f0]
+    f0 = [vowel.f0 for measured in measurements for vowel in measured.tokens if vowel.f0]
     ceiling_hz = _ABOVE_UPPER_QUARTILE * np.percentile(f0, 75) if f0 else CEILING_HZ
     return [(own, float(ceiling_hz)) for own in choices]
 
@@ -83,29 +88,30 @@ def analyse(
 ) -> MeasuredVowels:
     """Run Praat on one recording's vowels."""
     choices, pitch_ceiling_hz = plan
-    vowels = tuple(_in_range(recording, vowel, pitch_ceiling_hz) for vowel in measurement.vowels)
+    vowels = tuple(_in_range(recording, vowel, pitch_ceiling_hz) for vowel in measurement.tokens)
     pairs = zip(vowels, choices, strict=True)
     calls = ((recording, *pair, settings.formant_tracks) for pair in pairs)
     analyses = shared(analyse_vowel, calls, recording.duration, together=_ANALYSED_TOGETHER)
-    return replace(measurement, vowels=vowels, analyses=tuple(analyses))
+    return replace(measurement, tokens=vowels, analyses=tuple(analyses))
 
 
 def pool(
     measurements: Sequence[MeasuredVowels], settings: Settings, speaker: Speaker
 ) -> list[VowelResult]:
     """Normalise over one speaker's analysed recordings. It needs no sound."""
-    vowels = [vowel for measured in measurements for vowel in measured.vowels]
+    vowels = [vowel for measured in measurements for vowel in measured.tokens]
     tracks = [analysis.track for measured in measurements for analysis in measured.analyses]
     classifier = hearing.classifier(settings) if vowels else None
     if classifier and (features := hearing.SPEAKER_FEATURE_SETS.get(classifier.features)):
-        examples = features(vowels, tracks, speaker.sex, classifier.card_settings)
+        records = [vowel for measured in measurements for vowel in measured.vowels]
+        examples = features(records, tracks, speaker.sex, classifier.card_settings)
         vowels = classifier.hear(vowels, examples)
     rows = _rows(vowels, tracks)
     takes = zip(_by_take(vowels, measurements), measurements, strict=True)
     return [_result(own, rows, measured, settings) for own, measured in takes]
 
 
-def _in_range(recording: Recording, vowel: Vowel, ceiling_hz: float) -> Vowel:
+def _in_range(recording: Recording, vowel: VowelToken, ceiling_hz: float) -> VowelToken:
     """A pitch above the speaker's range is a harmonic or a formant, so it is measured again."""
     if (vowel.f0 or 0) <= ceiling_hz:
         return vowel
@@ -122,13 +128,13 @@ def _f0(track: PitchTrack, spans: Sequence[Interval]) -> list[float | None]:
 
 def _by_take(items: Sequence[_Item], measurements: Sequence[MeasuredVowels]) -> list[list[_Item]]:
     rest = iter(items)
-    return [list(itertools.islice(rest, len(measured.vowels))) for measured in measurements]
+    return [list(itertools.islice(rest, len(measured.tokens))) for measured in measurements]
 
 
 def _record(
     transcription: Transcription, phone: Phone, f0: float | None, evidence: Evidence | None
-) -> Vowel:
-    return Vowel(
+) -> VowelToken:
+    return VowelToken(
         word=transcription.word_of(phone),
         start=phone.start,
         end=phone.end,
@@ -140,22 +146,20 @@ def _record(
         edited=phone.mark is not None,
         overlap=phone.overlap,
         f0=f0,
-        duration_ms=round(1000 * phone.duration, 3),
-        lexical_set=evidence.norm.lexical_set if evidence else "",
         evidence=evidence,
         verdict=phone.verdict,
         tier_label=phone.mark.label if phone.mark else "",
     )
 
 
-def _rows(vowels: Sequence[Vowel], tracks: Sequence[Track]) -> Iterator[dict[str, Any]]:
+def _rows(vowels: Sequence[VowelToken], tracks: Sequence[Track]) -> Iterator[dict[str, Any]]:
     f0 = np.array([vowel.f0 for vowel in vowels], float)
     qualities = [vowel.target or vowel.label for vowel in vowels]
     yield from columns.rows(columns.describe(tracks, f0, qualities, any(v.target for v in vowels)))
 
 
 def _result(
-    vowels: Sequence[Vowel],
+    vowels: Sequence[VowelToken],
     rows: Iterator[dict[str, Any]],
     measured: MeasuredVowels,
     settings: Settings,
@@ -166,7 +170,7 @@ def _result(
         if analysis.is_silent:
             vowel = replace(vowel, predicted=None, confidence=None)
         labels = hearing.labels_of(vowel, measured.phone_set, settings.language)
-        finished.append(replace(vowel, **(labels | analysis.recipe | next(rows))))
+        finished.append(Vowel.of(vowel, labels | analysis.recipe | next(rows)))
         if analysis.problem:
             problems.append(Problem(vowel.start, vowel.end, analysis.problem))
     points = tuple(point for analysis in measured.analyses for point in analysis.points)
