@@ -32,7 +32,7 @@ _EMBEDDING = _HAS_TEXT + 1 + measures.COUNT
 _PACES = (0.75, 1.25)
 # Chosen on the validation speakers.
 _CENTRES, _NARROWNESS, _RIDGE = 500, 0.15, 0.05
-_ACCURACY_STEADINESS, _NATIVENESS_STEADINESS = (20.0, 12.0, 0.0), (3.0, 1.0, 1.0)
+_ACCURACY_STEADINESS, _NATIVENESS_STEADINESS = (20.0, 12.0, 0.0), (20.0, 1.0, 1.0)
 """Against pace, melody and the recording."""
 _NATIVENESS_WEIGHTS = {_NATIVE: 1.0, _PHONE_FAULTS: -1.0, _ACCURACY: 2.0}
 _TYPICAL_NATIVE, _TYPICAL_LEARNER = 9.0, 4.5
@@ -123,11 +123,15 @@ class _Scales(nn.Module):
             torch.tensor([x.item.accent == accent for x in examples]) for accent in NATIVE_ACCENTS
         )
         gap = native[americans].mean() - native[others].mean()
-        corrections = (
-            self._correction(examples, 0, (experts - accuracy).nan_to_num(), _ACCURACY_STEADINESS),
-            self._correction(examples, 1, gap * others, _NATIVENESS_STEADINESS),
+        steady = self._correction(
+            examples, 0, (experts - accuracy).nan_to_num(), _ACCURACY_STEADINESS
         )
-        self.register_buffer("correction", torch.stack(corrections, dim=1))
+        # Nativeness is in part accuracy, and so starts from that part of its correction.
+        inherited = (
+            self._near(rows) @ steady * self.nativeness[rows[:, _HAS_TEXT].long(), _ACCURACY]
+        )
+        fair = self._correction(examples, 1, inherited + gap * others, _NATIVENESS_STEADINESS)
+        self.register_buffer("correction", torch.stack([steady, fair], dim=1))
 
     def _correction(
         self, examples: Sequence[Opinions], column: int, wanted: Tensor, weights: Sequence[float]

@@ -22,7 +22,7 @@ from recipes.fusing import fused
 from recipes.prosody.fitting import CORPORA, LICENCE
 from recipes.scorer import fit, readings
 from recipes.scorer.network import PhoneReader, phone_rows
-from recipes.scorer.second_opinion import SecondOpinion, second_opinion
+from recipes.scorer.second_opinion import SecondOpinion, calibration, second_opinion
 
 _MEMBERS = 2
 _TRAINING_DATA = (
@@ -38,13 +38,20 @@ def main(prepared: Path, steps: int) -> None:
     """Replace the shipped file. PREPARED holds the corpus manifests."""
     found = chain(readings.learners(prepared), readings.natives(prepared))
     examples = list(map(fit.rated_phones, found))
-    members = committee([x for x in examples if not x.is_held_out], steps)
-    ship(members, second_opinion(members, examples), SHIPPED / "proficiency-capt.onnx")
+    ship(*trained(examples, steps), SHIPPED / "proficiency-capt.onnx")
 
 
-def committee(examples: Sequence[fit.RatedPhones], steps: int) -> list[PhoneReader]:
+def trained(
+    examples: Sequence[fit.RatedPhones], steps: int
+) -> tuple[list[PhoneReader], SecondOpinion]:
+    """Rated speakers are so few that those who set the calibration are then learned from too."""
     torch.manual_seed(0)
-    return [fit.fitted(PhoneReader(), examples, steps) for _ in range(_MEMBERS)]
+    taught = [x for x in examples if not x.is_held_out]
+    trial = fit.fitted(PhoneReader(), taught, steps)
+    second = second_opinion(examples)
+    held_out = [x for x in examples if x.is_held_out]
+    second.stretch = calibration([trial], second_opinion(taught), held_out)
+    return [fit.fitted(PhoneReader(), examples, steps) for _ in range(_MEMBERS)], second
 
 
 class _OneUtterance(nn.Module):

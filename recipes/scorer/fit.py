@@ -28,7 +28,7 @@ SHARES = {
 }
 """By group, and by whether there is a text."""
 _BATCH, _RATE = 32, 2e-3
-_PHONE_SD, _WORD_SD, _UTTERANCE_SD = 0.4, 2.5, 1.5
+_PHONE_SD, _WORD_SD, _UTTERANCE_SD = 0.4, 2.5, 0.9
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from recipes.scorer.fit import RatedPhones, as_rated_by
 from recipes.scorer.network import PhoneReader
 
 # Chosen by cross-validation over speakers.
-_NARROWNESS, _EMBEDDING_SHARE, _RIDGE = 0.15, 0.3, 0.15
+_NARROWNESS, _EMBEDDING_SHARE, _RIDGE = 0.1, 0.2, 0.4
 _FLAG_SCALE = 3.0  # keeps utterances with and without a text apart
-_EVERY = {"learners": 1, "varied learners": 15, "natives": 3, "misreadings": 7}
+_EVERY = {"learners": 1, "varied learners": 15, "natives": 7, "misreadings": 21}
 """It keeps every nth example of a group."""
 
 
@@ -55,20 +55,24 @@ class SecondOpinion(nn.Module):
         return slope * mean + offset
 
 
-def second_opinion(
-    committee: Sequence[PhoneReader], examples: Sequence[RatedPhones]
-) -> SecondOpinion:
-    """Both opinions shrink toward the mean, which a line through the validation scores undoes."""
-    taught = [x for x in examples if not x.is_held_out and not x.utterance.isnan().any()]
+def second_opinion(examples: Sequence[RatedPhones]) -> SecondOpinion:
+    taught = [x for x in examples if not x.utterance.isnan().any()]
     kept = [x for name, n in _EVERY.items() for x in [x for x in taught if x.group[0] == name][::n]]
-    second = SecondOpinion(
+    return SecondOpinion(
         torch.stack([x.measures for x in kept]), torch.stack([x.utterance for x in kept])
     )
+
+
+def calibration(
+    committee: Sequence[PhoneReader], second: SecondOpinion, held_out: Sequence[RatedPhones]
+) -> Tensor:
+    """Both opinions shrink toward the mean, which a line through unmet speakers' scores undoes."""
+    stretch = second.stretch.clone()
     for has_text in (False, True):
-        held = [x for x in examples if x.is_held_out and x.group == ("learners", has_text)]
+        held = [x for x in held_out if x.group == ("learners", has_text)]
         found = np.array([second(x.measures, x.utterance) for x in as_rated_by(committee, held)])
         for n, own in enumerate(found.T):
             line = np.polyfit(own, [float(x.utterance[n]) for x in held], 1)
             # Only half of it, since few speakers set the line.
-            second.stretch[int(has_text), :, n] = torch.tensor((line + np.array([1, 0])) / 2)
-    return second
+            stretch[int(has_text), :, n] = torch.tensor((line + np.array([1, 0])) / 2)
+    return stretch

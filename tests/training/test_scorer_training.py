@@ -11,7 +11,8 @@ from praat_capt.recording import Recording
 from praat_capt.tasks.proficiency import measures, scoring
 from recipes.corpora.manifest import CorpusRecording
 from recipes.scorer import fit
-from recipes.scorer.__main__ import committee, ship
+from recipes.scorer.__main__ import ship
+from recipes.scorer.network import PhoneReader
 from recipes.scorer.readings import Reading
 from recipes.scorer.second_opinion import SecondOpinion
 
@@ -29,7 +30,12 @@ def test_the_shipped_scorer_gives_what_it_was_taught(tmp_path):
         torch.stack([getattr(x, n) for x in examples]) for n in ("measures", "utterance")
     )
     second = SecondOpinion(values + torch.randn_like(values), scores)
-    ship(committee(examples, 50), second, tmp_path / "scorer.onnx")
+    torch.manual_seed(0)
+    ship(
+        [fit.fitted(PhoneReader(), examples, 50) for _ in range(2)],
+        second,
+        tmp_path / "scorer.onnx",
+    )
     model = load_model("proficiency", str(tmp_path / "scorer.onnx"))
     found = scoring.score(model, recording.frames, phones, has_targets=True)
     assert found.phones == pytest.approx(ratings[:, 0], abs=0.3)
