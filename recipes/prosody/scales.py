@@ -32,7 +32,7 @@ _EMBEDDING = _HAS_TEXT + 1 + measures.COUNT
 _PACES = (0.75, 1.25)
 # Chosen on the validation speakers.
 _CENTRES, _NARROWNESS, _RIDGE = 500, 0.15, 0.05
-_ACCURACY_STEADINESS, _NATIVENESS_STEADINESS = (20.0, 12.0, 0.0), (20.0, 1.0, 1.0)
+_ACCURACY_STEADINESS, _NATIVENESS_STEADINESS = (8.0, 4.0, 0.0), (2.0, 0.5, 0.5)
 """Against pace, melody and the recording."""
 _NATIVENESS_WEIGHTS = {_NATIVE: 1.0, _PHONE_FAULTS: -1.0, _ACCURACY: 2.0}
 _TYPICAL_NATIVE, _TYPICAL_LEARNER = 9.0, 4.5
@@ -55,7 +55,7 @@ def opinions(corpora: Corpora) -> Iterator[Opinions]:
     studio = Studio(0)
     for items, changed_every in (
         (corpora.read("speechocean762", "train", 12), 3),
-        (corpora.voices("train", "validation", most_of_a_speaker=4), 3),
+        (corpora.voices("train", "validation", most_of_a_speaker=6), 1),
         (corpora.read("natives", "train", 1), 1),
     ):
         for number, item in enumerate(items):
