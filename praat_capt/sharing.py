@@ -14,6 +14,7 @@ from typing import Any, TypeVar
 _Value = TypeVar("_Value")
 _Calls = Iterable[tuple[Any, ...]]
 """The arguments of each."""
+_Submit = Callable[[Callable[..., Any], _Calls], Callable[[], list[Any]]]
 
 _SHORTEST_S = 180
 """A shorter recording is done before other processes have loaded their models."""
@@ -21,8 +22,9 @@ _SHORTEST_S = 180
 
 @dataclass(frozen=True)
 class Helpers:
-    submit: Callable[[Callable[..., Any], _Calls], Callable[[], list[Any]]]
+    submit: _Submit
     """Has `each` begin elsewhere, and gives a function that waits for its values."""
+    submit_to_thread: _Submit
     count: int
 
 
@@ -44,16 +46,19 @@ def shared(
     duration_s: float,
     together: int = 1,
     are_large: bool = False,
+    in_threads: bool = False,
 ) -> Iterator[_Value]:
     """The calls' values, in order, for a recording of this duration.
 
     Helpers take `together` calls at a time and begin at once, so the caller may do something else
-    before it asks for the values. Calls that `are_large` are handed out only a few ahead.
+    before it asks for the values. Calls that `are_large` are handed out only a few ahead. Those
+    that leave Python's lock free can run `in_threads`, which spares copying their data.
     """
     helpers = _HELPERS.get()
     if helpers is None or duration_s < _SHORTEST_S:
         return itertools.starmap(function, calls)
-    waits = (helpers.submit(function, portion) for portion in portions(calls, together))
+    submit = helpers.submit_to_thread if in_threads else helpers.submit
+    waits = (submit(function, portion) for portion in portions(calls, together))
     return _values(deque(itertools.islice(waits, 2 * helpers.count if are_large else None)), waits)
 
 

@@ -1,5 +1,6 @@
 """What one speaker says in one recording: the tasks' input, wherever it came from."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -98,6 +99,19 @@ class Transcription:
     def has_text(self) -> bool:
         """Whether the phones say what was meant, and not just what was heard."""
         return self.source != "recognised"
+
+    def parts(self, least_s: float, pause_s: float) -> Iterator["Transcription"]:
+        """Its phones in stretches of at least this length, cut at pauses. Each has all words."""
+        phones, first = self.phones, 0
+        for n in range(1, len(phones)):
+            last, following = phones[n - 1], phones[n]
+            is_free = last.word is None or last.word != following.word
+            is_free = is_free and not (last.mark or following.mark)
+            is_due = last.end - phones[first].start >= least_s
+            if is_due and is_free and following.start - last.end >= pause_s:
+                yield replace(self, phones=phones[first:n])
+                first = n
+        yield replace(self, phones=phones[first:])
 
     def word_of(self, phone: Phone) -> str:
         return phone.item if phone.word is None else self.words[phone.word].label

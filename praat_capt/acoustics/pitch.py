@@ -63,7 +63,8 @@ def track_pitch(
         count, time = min(_BLOCK_ROWS, rows - first), start + first * STEP_S
         # Praat centres its frames in the sound, so equal margins put them on the rows.
         margin_s = _MARGIN_S + 1.5 / FLOOR_HZ + STEP_S / 4
-        return samples(time - margin_s, time + (count - 1) * STEP_S + margin_s), count, ceiling_hz
+        wide = samples(time - margin_s, time + (count - 1) * STEP_S + margin_s)
+        return soxr.resample(wide, SAMPLING_RATE, _ANALYSIS_RATE, "LQ"), count, ceiling_hz
 
     blocks = map(block, range(0, rows, _BLOCK_ROWS))
     tracked = shared(_track_block, blocks, end - start, together=_BLOCKS_TOGETHER, are_large=True)
@@ -72,8 +73,7 @@ def track_pitch(
     return PitchTrack(start, hz)
 
 
-def _track_block(wide: np.ndarray, rows: int, ceiling_hz: float) -> np.ndarray:
-    narrow = soxr.resample(wide, SAMPLING_RATE, _ANALYSIS_RATE, "LQ")
+def _track_block(narrow: np.ndarray, rows: int, ceiling_hz: float) -> np.ndarray:
     sound = _without_silences(_flattened(narrow.astype(float)))
     pitch = parselmouth.Sound(sound, _ANALYSIS_RATE).to_pitch_ac(
         time_step=STEP_S,

@@ -55,7 +55,14 @@ def _helping(workers: int) -> Iterator[None]:
         call = WorkerCall(f"{sharing.__name__}.each", (function, calls), LONGEST_CALL_S)
         return functools.partial(_value, executor.submit(call))
 
-    with this_machine(workers) as executor, sharing.helped_by(sharing.Helpers(submit, workers)):
+    def submit_to_thread(function: Callable[..., Any], calls: Iterable[Any]) -> Callable[[], Any]:
+        return threads.submit(sharing.each, function, calls).result
+
+    with (
+        this_machine(workers) as executor,
+        ThreadPoolExecutor(workers) as threads,
+        sharing.helped_by(sharing.Helpers(submit, submit_to_thread, workers)),
+    ):
         yield
 
 

@@ -21,6 +21,8 @@ from praat_capt import ONE_BLAS_THREAD, RARE_COLLECTIONS
 from praat_capt.errors import UsageError, explain
 
 _ATTEMPTS = 2
+_KEEP_FREED = {"MALLOC_MMAP_THRESHOLD_": str(2**24), "MALLOC_TRIM_THRESHOLD_": str(2**25)}
+"""Or glibc hands each call's arrays back to the system, and the next call waits for new pages."""
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ class _Worker:
             [sys.executable, "-P", "-c", f"import {__name__} as workers; workers.serve()"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | ONE_BLAS_THREAD | {"PYTHONPATH": path},
+            env=_KEEP_FREED | os.environ | ONE_BLAS_THREAD | {"PYTHONPATH": path},
         )
         self.has_hung = False
 
@@ -152,7 +154,7 @@ def _last_words(worker: _Worker, call: WorkerCall) -> str:
 
 
 def _send(value: object, pipe: Any) -> None:
-    pipe.write(pickle.dumps(value))
+    pipe.write(pickle.dumps(value, pickle.HIGHEST_PROTOCOL))
     pipe.flush()
 
 

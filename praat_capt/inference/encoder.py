@@ -9,7 +9,7 @@ import numpy as np
 
 from praat_capt.disk_array import DiskArray
 from praat_capt.inference.frames import EMBEDDING_STEP_S, Frames, Rows
-from praat_capt.inference.models import load_model
+from praat_capt.inference.models import Model, load_model
 from praat_capt.sharing import shared
 
 Samples = Callable[[float, float], np.ndarray]
@@ -23,7 +23,7 @@ _CONTEXT = 10
 _QUIET = 10
 _BLOCK = 16  # few distinct lengths, so that pieces can share a batch
 _MOST_IN_MEMORY = 30_000
-_TOGETHER = 6
+_TOGETHER = 4
 
 # On a processor, a batch would share one 8-bit scale, and one piece would change another's result.
 _BATCH = {"cpu": 1, "cuda": 16}
@@ -37,8 +37,9 @@ def encode(samples: Samples, start: float, end: float, device: str = "cpu") -> F
         return samples(start + first * EMBEDDING_STEP_S, start + stop * EMBEDDING_STEP_S)
 
     arrays: list[Any] = []
-    calls = ((batch, device) for batch in _batches(read, count, _BATCH[device]))
-    for pieces in shared(_encoded, calls, end - start, together=_TOGETHER, are_large=True):
+    model = load_model("encoder", "capt", device)
+    calls = ((model, batch) for batch in _batches(read, count, _BATCH[device]))
+    for pieces in shared(_encoded, calls, end - start, _TOGETHER, are_large=True, in_threads=True):
         for first, stop, outputs in pieces:
             arrays = arrays or [_empty(count, stop - first, output) for output in outputs]
             for array, output in zip(arrays, outputs, strict=True):
@@ -47,9 +48,8 @@ def encode(samples: Samples, start: float, end: float, device: str = "cpu") -> F
     return Frames(start, *arrays)
 
 
-def _encoded(batch: list[_Piece], device: str) -> list[tuple[int, int, list[np.ndarray]]]:
+def _encoded(model: Model, batch: list[_Piece]) -> list[tuple[int, int, list[np.ndarray]]]:
     """Each piece's rows, and its outputs without the context."""
-    model = load_model("encoder", "capt", device)
     outputs = model.run(samples=np.stack([sound for _, _, sound in batch]))
     rates = [output.shape[1] // outputs[-1].shape[1] for output in outputs]
 

@@ -1,10 +1,12 @@
 """The steps in their order."""
 
 import contextlib
+import functools
 import itertools
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from praat_capt.corrections import first_release
 from praat_capt.corrections.baseline import Baseline
@@ -26,11 +28,15 @@ from praat_capt.pipeline.pooling import pool
 from praat_capt.pipeline.result import Result
 from praat_capt.pipeline.shared_files import shared_files
 from praat_capt.pipeline.transcribing import transcribed
+from praat_capt.recording import Recording
 from praat_capt.settings import Settings
 from praat_capt.sharing import shared
-from praat_capt.tasks.table import TASKS, VOWEL
+from praat_capt.tasks.table import TASKS, VOWEL, Task
 from praat_capt.textgrid import Grid
+from praat_capt.transcription import Transcription
 
+_PART_S, _PART_PAUSE_S = 420, 1.0
+"""Across such a pause, no stop has a bearing on another."""
 _LONG_S = 600
 """A longer recording's records need the room that the models took, which soon load again."""
 
@@ -128,17 +134,25 @@ def _measured(take: Take, settings: Settings, tasks: Sequence[str]) -> Take:
     begun = []
     for task in map(TASKS.__getitem__, tasks):
         transcription, left_out = marked(take.transcription, task, take.history(task.tier))
-        call = take.recording, transcription, settings
-        if task.is_apart:
-            measured = shared(task.steps.measure, [call], take.recording.duration)
-        else:
-            measured = iter([task.steps.measure(*call)])
-        begun.append((task, left_out, measured))
+        begun.append((task, left_out, _begin(task, take.recording, transcription, settings)))
     results, problems = {}, list(take.problems)
-    for task, left_out, measured in begun:
-        (results[task.name],) = measured
+    for task, left_out, parts in begun:
+        results[task.name] = functools.reduce(_joined, parts)
         problems += [*left_out, *(() if task.is_pooled else results[task.name].problems)]
     return replace(take, results=results, problems=tuple(problems))
+
+
+def _begin(
+    task: Task, recording: Recording, transcription: Transcription, settings: Settings
+) -> Iterable[Any]:
+    if not task.is_apart:
+        return [task.steps.measure(recording, transcription, settings)]
+    calls = ((recording, part, settings) for part in transcription.parts(_PART_S, _PART_PAUSE_S))
+    return shared(task.steps.measure, calls, recording.duration)
+
+
+def _joined(one: Any, other: Any) -> Any:
+    return replace(one, **{name: own + getattr(other, name) for name, own in vars(one).items()})
 
 
 def _with_foreign_tiers_kept(sound: LabelledSound, settings: Settings) -> LabelledSound:

@@ -29,7 +29,10 @@ class Task:
     """What `measure` gives is not yet the result: the package's `pool(measurements, settings,
     speaker)` makes the results of all one speaker's recordings together."""
     is_apart: bool = False
-    """It needs neither frames nor pitch, so another process can measure it beside the others."""
+    """It needs neither frames nor pitch, so other processes can measure it beside the others.
+
+    They take a long recording in parts, and the results' fields are joined.
+    """
 
     @property
     def tier(self) -> str:

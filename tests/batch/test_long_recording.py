@@ -9,15 +9,16 @@ from praat_capt.batch import body, scheduling
 from praat_capt.batch.body import StoredBody
 from praat_capt.errors import CaptError
 from praat_capt.files import shipped_folder
+from praat_capt.pipeline import steps
 
 EXAMPLES = shipped_folder("onnx_models").with_name("examples")
 
 
 def test_workers_share_one_recording_and_change_nothing(with_workers, monkeypatch):
-    study, functions, run_apart = with_workers, set(), scheduling.run_apart
+    study, functions, run_apart = with_workers, [], scheduling.run_apart
 
     def noted(call):
-        functions.add(call.arguments[0].__name__)
+        functions.append(call.arguments[0].__name__)
         return run_apart(call)
 
     monkeypatch.setattr(sharing, "_SHORTEST_S", 5)
@@ -29,8 +30,11 @@ def test_workers_share_one_recording_and_change_nothing(with_workers, monkeypatc
     alone = study.tables(), study.result("day-out").read_bytes()
     assert not functions
     study.out = study.root / "two"
+    monkeypatch.setattr(steps, "_PART_S", 1)
+    monkeypatch.setattr(steps, "_PART_PAUSE_S", 0.45)
     study.run("--jobs", "2", "--tracks")
-    assert functions == {"_encoded", "_track_block", "_assessed", "measure", "analyse_vowel"}
+    assert functions.count("measure") > 1
+    assert set(functions) == {"_track_block", "_assessed", "measure", "analyse_vowel"}
     assert (study.tables(), study.result("day-out").read_bytes()) == alone
 
 

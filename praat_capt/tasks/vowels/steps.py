@@ -57,8 +57,8 @@ def measure(
     recording: Recording, transcription: Transcription, settings: Settings
 ) -> MeasuredVowels:
     tokens = [phone.as_marked() for phone in transcription.phones if phone.kind == "vowel"]
-    f0 = _f0(recording.pitch, tokens) if tokens else []
     assessments = formant_choice.assess(recording, tokens, settings.ceiling_hz)
+    f0 = _f0(recording.pitch, tokens) if tokens else []
     every = zip(transcription.phones, settings.language.norms(transcription), strict=True)
     norms = [norm for phone, norm in every if phone.kind == "vowel"]
     evidence = evidence_of(recording.frames, tokens, norms) if any(norms) else [None] * len(norms)
