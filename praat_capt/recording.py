@@ -77,6 +77,8 @@ class Recording:
         path = self._source if isinstance(self._source, Path) else None
         other = Recording(self.audio, path, channel, self.device)
         other.is_isolated &= isolated
+        if self.audio.channels == 1 and not self.lag and "frames" in vars(self):
+            other.frames = self.frames
         return other
 
     def released(self) -> "Recording":

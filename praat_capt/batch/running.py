@@ -1,7 +1,8 @@
 """One run over a corpus: do what is not yet done, then bring the tables up to date."""
 
+import itertools
 from collections import Counter
-from collections.abc import Callable, Collection, Generator, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any
@@ -28,6 +29,10 @@ _SHARES = {
 }
 """Each step's rough share of a recording's time."""
 
+_MOST_BUNDLED, _BUNDLE_BYTES = 16, 3_000_000
+_BUNDLES_A_PLACE = 2
+"""At least so many for each call that can be under way, so that all the workers have some."""
+
 _PATIENCE_S = 120
 _SLOWEST_BYTES_PER_S = 20_000
 
@@ -38,6 +43,7 @@ Progress = Callable[[int], AbstractContextManager[Callable[[float], object]]]
 class PendingWork:
     def __init__(self, groups: Sequence[Group], timeout_s: float | None) -> None:
         self._timeout_s = timeout_s
+        self._most_bundled = 1
         self._sizes: dict[str, int] = {}
         self._current: dict[str, tuple[str, str]] = {}
         """The key and the company of each result whose own inputs are as they were."""
@@ -59,10 +65,17 @@ class PendingWork:
     def size(self) -> int:
         return sum(map(self._size, self.waiting))
 
-    def works(self) -> Iterator[Work]:
+    def works(self, capacity: int) -> Iterator[Work]:
         """The largest first, so that no worker is left alone with it at the end."""
-        for group in sorted(self.waiting, key=self._size, reverse=True):
-            yield self._together(group) if len(group) > 1 else self._alone(group[0])
+        if self._timeout_s is None:  # which is a limit for one recording
+            share = sum(map(len, self.waiting)) // (_BUNDLES_A_PLACE * capacity)
+            self._most_bundled = min(share, _MOST_BUNDLED)
+        by_size = sorted(self.waiting, key=self._size, reverse=True)
+        for is_alone, groups in itertools.groupby(by_size, lambda group: len(group) == 1):
+            if is_alone:
+                yield from map(self._alone, self._bundles(job for (job,) in groups))
+            else:
+                yield from map(self._together, groups)
 
     def _is_done(self, group: Group) -> bool:
         """Whether these results are current, and were pooled with just each other."""
@@ -70,8 +83,8 @@ class PendingWork:
         pooled_with = digest_of([key for key, _ in states])
         return all(own == pooled_with for _, own in states)
 
-    def _alone(self, job: Job) -> Work:
-        self.done.update(self._succeeded([job], (yield [self._call("annotate", [job], job)])))
+    def _alone(self, jobs: Group) -> Work:
+        self.done.update(self._succeeded(jobs, (yield from self._bundled("annotate", jobs))))
 
     def _together(self, group: Group) -> Work:
         stale = [job for job in group if job.files.file not in self._current]
@@ -79,8 +92,7 @@ class PendingWork:
         measured: dict[str, Any] = {}
         # The stale ones first: if they only fail again, the rest may need nothing.
         for part in stale, rest:
-            calls = [self._call("measure", [job], job) for job in part]
-            measured |= self._succeeded(part, (yield calls))
+            measured |= self._succeeded(part, (yield from self._bundled("measure", part)))
             if not measured and self._is_done(rest):
                 return
         # A recording that fails on the way is left out, and the others are pooled again.
@@ -112,6 +124,32 @@ class PendingWork:
         (results,) = yield [self._call("describe", group, analyses, settings)]
         is_failure = isinstance(results, Failure)
         return self._succeeded(group, [results] * len(group) if is_failure else results)
+
+    def _bundled(self, step: str, jobs: Group) -> Generator[list[WorkerCall], list[Any], list[Any]]:
+        """Each job's outcome. If a bundle's worker crashes or hangs, its jobs are tried singly."""
+        bundles, outcomes = list(self._bundles(jobs)), dict[str, Any]()
+        while bundles:
+            answers = yield [self._call(step, bundle, bundle) for bundle in bundles]
+            tried, bundles = bundles, []
+            for bundle, answer in zip(tried, answers, strict=True):
+                if isinstance(answer, Failure) and len(bundle) > 1:
+                    bundles += ([job] for job in bundle)
+                else:
+                    own = [answer] if isinstance(answer, Failure) else answer
+                    outcomes.update(zip((job.files.file for job in bundle), own, strict=True))
+        return [outcomes[job.files.file] for job in jobs]
+
+    def _bundles(self, jobs: Iterable[Job]) -> Iterator[list[Job]]:
+        """Short recordings go to a worker together, which takes them through each stage in turn."""
+        bundle: list[Job] = []
+        for job in jobs:
+            is_full = len(bundle) >= self._most_bundled
+            if bundle and (is_full or self._size([*bundle, job]) > _BUNDLE_BYTES):
+                yield bundle
+                bundle = []
+            bundle.append(job)
+        if bundle:
+            yield bundle
 
     def _call(self, step: str, about: Group, *arguments: Any) -> WorkerCall:
         size = self._size(about)
@@ -189,7 +227,7 @@ def annotate_all(run: RunPlan, workers: WorkerOptions, progress: Progress) -> Ru
         pending = PendingWork(groups, workers.timeout_s)
         if pending.waiting:
             with _executor(workers, len(jobs)) as executor, progress(pending.size()) as advance:
-                scheduling.drive(pending.works(), executor, advance)
+                scheduling.drive(pending.works(executor.capacity), executor, advance)
         folder.tidy(job.textgrid for job in jobs)
         failures = dict(sorted(pending.failed.items()))
         tables = update_tables(run, recordings, failures, unreadable)

@@ -7,9 +7,10 @@ so that the process in the middle need neither unpack it nor hold it at full siz
 import itertools
 import pickle
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from praat_capt import pipeline
 from praat_capt.audio import Audio, praat_can_read, write_wav
@@ -18,9 +19,10 @@ from praat_capt.batch.folder import StoredState
 from praat_capt.batch.plan import Job, digest_of
 from praat_capt.batch.reading import labelled_sound
 from praat_capt.batch.resuming import digest_or_none, earlier_result, start_of
+from praat_capt.batch.workers import Failure
 from praat_capt.corrections.archive import remember
 from praat_capt.corrections.baseline import digest
-from praat_capt.errors import CaptError
+from praat_capt.errors import CaptError, UsageError, explain
 from praat_capt.files import content_hash, file_hash, hash_of_pieces, same_file, stamp
 from praat_capt.output.records import speaker_entry, tables
 from praat_capt.pipeline import Draft, pooling
@@ -28,19 +30,20 @@ from praat_capt.pipeline.finishing import finish
 from praat_capt.pipeline.starting import naming_tiers
 from praat_capt.settings import Settings
 from praat_capt.textgrid import grid_pieces
+from praat_capt.turns import Stages, at_once, in_turns
+
+_Value = TypeVar("_Value")
+_Measured = tuple[Job, bytes, bytes]
+"""The job with its state, what pooling needs of its takes, and its draft."""
 
 
-def annotate(job: Job) -> None:
-    """All the steps, for a recording that shares no speaker with another."""
-    job, draft = _measured(job)
-    draft = replace(draft, takes=tuple(pooling.pool(draft.takes, job.run.settings)))
-    _write(job, draft)
+def annotate(jobs: Sequence[Job]) -> list[Failure | None]:
+    """All the steps, for recordings that share no speaker with another."""
+    return _outcomes(map(_annotating, jobs))
 
 
-def measure(job: Job) -> tuple[Job, bytes, bytes]:
-    """The job with its state, what pooling needs of its takes, and its draft."""
-    job, draft = _measured(job)
-    return job, pickle.dumps(list(map(pooling.stripped, draft.takes))), pickle.dumps(draft)
+def measure(jobs: Sequence[Job]) -> list[Failure | _Measured]:
+    return _outcomes(map(_measuring_to_pool, jobs))
 
 
 def choose(takes: Sequence[bytes], settings: Settings) -> list[bytes]:
@@ -58,7 +61,27 @@ def describe(takes: Sequence[bytes], settings: Settings) -> list[bytes]:
 def write(job: Job, draft: bytes, described: bytes, pooled_with: str) -> None:
     opened = pickle.loads(draft)
     pooled = pooling.with_results(opened.takes, pickle.loads(described))
-    _write(job, replace(opened, takes=tuple(pooled)), pooled_with)
+    at_once(_writing(job, replace(opened, takes=tuple(pooled)), pooled_with))
+
+
+def _outcomes(works: Iterable[Stages[_Value]]) -> list[Failure | _Value]:
+    outcomes = in_turns(works)
+    if wrong := next((one for one in outcomes if isinstance(one, UsageError)), None):
+        raise wrong
+    return [Failure(explain(one)) if isinstance(one, Exception) else one for one in outcomes]
+
+
+def _annotating(job: Job) -> Stages[None]:
+    job, draft = yield from _measuring(job)
+    yield
+    draft = replace(draft, takes=tuple(pooling.pool(draft.takes, job.run.settings)))
+    yield
+    yield from _writing(job, draft)
+
+
+def _measuring_to_pool(job: Job) -> Stages[_Measured]:
+    job, draft = yield from _measuring(job)
+    return job, pickle.dumps(list(map(pooling.stripped, draft.takes))), pickle.dumps(draft)
 
 
 def _by_recording(step: Callable, takes: Sequence[bytes], settings: Settings) -> list[bytes]:
@@ -68,7 +91,7 @@ def _by_recording(step: Callable, takes: Sequence[bytes], settings: Settings) ->
     return [pickle.dumps(list(itertools.islice(values, len(own)))) for own in opened]
 
 
-def _measured(job: Job) -> tuple[Job, Draft]:
+def _measuring(job: Job) -> Stages[tuple[Job, Draft]]:
     files, run = job.files, job.run
     pipeline.check(run.settings)
     old = run.folder.state(files.file)
@@ -81,7 +104,8 @@ def _measured(job: Job) -> tuple[Job, Draft]:
     is_known = old is not None and old.sound_stamp == sound_stamp
     sound_hash = old.sound_hash if old and is_known else str(file_hash(files.sound))
     start = start_of(job, old, source, sound_hash)
-    draft = pipeline.measure(start.sound, settings)
+    yield
+    draft = yield from pipeline.measuring(start.sound, settings)
     if not settings.only and any(a.source == "recognised" for a in draft.baseline.alignments):
         raise CaptError(f"{files.sound} has no transcript. Put {files.sound.stem}.txt beside it.")
     ignored_tiers = run.overwrite and source.without_capt_tiers().grid != source.grid
@@ -107,10 +131,11 @@ def _measured(job: Job) -> tuple[Job, Draft]:
     return replace(job, state=state, seen=seen, needs_backup=needs_backup), draft
 
 
-def _write(job: Job, draft: Draft, pooled_with: str = "") -> None:
+def _writing(job: Job, draft: Draft, pooled_with: str = "") -> Stages[None]:
     run, state = job.run, job.state
     assert state
     result = finish(draft, run.settings)
+    yield
     content = list(grid_pieces(result.grid))
     paths = {"audio": state.decoded or state.sound, "textgrid": state.textgrid}
     made = tables(result.speakers, run.settings.language.code, **paths)

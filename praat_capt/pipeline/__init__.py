@@ -5,7 +5,7 @@ Pooling is a step apart, since formant ceilings and normalisation need all of a 
 
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.pipeline.result import Result, SpeakerResult
-from praat_capt.pipeline.steps import annotate, check, measure, measure_takes
+from praat_capt.pipeline.steps import annotate, check, measure, measure_takes, measuring
 
 __all__ = [
     "Draft",
@@ -17,4 +17,5 @@ __all__ = [
     "check",
     "measure",
     "measure_takes",
+    "measuring",
 ]

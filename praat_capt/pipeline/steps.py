@@ -34,9 +34,11 @@ from praat_capt.sharing import shared
 from praat_capt.tasks.table import TASKS, VOWEL, Task
 from praat_capt.textgrid import Grid
 from praat_capt.transcription import Transcription
+from praat_capt.turns import Stages, at_once
 
 _PART_S, _PART_PAUSE_S = 420, 1.0
 """Across such a pause, no stop has a bearing on another."""
+_SHORT_S = 60
 _LONG_S = 600
 """A longer recording's records need the room that the models took, which soon load again."""
 
@@ -64,8 +66,19 @@ def annotate(sounds: Sequence[LabelledSound], settings: Settings) -> list[Result
 
 def measure(sound: LabelledSound, settings: Settings) -> Draft:
     """All that can be done with one recording alone."""
+    return at_once(measuring(sound, settings))
+
+
+def measuring(sound: LabelledSound, settings: Settings) -> Stages[Draft]:
+    # A short sound's frames and pitch are made before they are asked for, as stages of their own.
+    is_short = sound.recording.duration < _SHORT_S and sound.recording.audio.channels == 1
+    is_heard = not settings.only or not all(TASKS[name].is_apart for name in settings.only)
+    if is_short and is_heard:
+        _ = sound.recording.frames
+    yield
     sound = _with_foreign_tiers_kept(sound, settings)
     draft = transcribed(sound, settings)
+    yield
     if sound.grid:
         measured = [name for take in draft.takes for name in take.tier_names.values()]
         first, *others = draft.takes
@@ -73,7 +86,11 @@ def measure(sound: LabelledSound, settings: Settings) -> Draft:
         draft = replace(draft, takes=(replace(first, problems=(*first.problems, *unused)), *others))
     takes = []
     for n, take in enumerate(draft.takes, 1):
-        takes.append(_measured(take, settings, _tasks(settings, take.histories)))
+        tasks = _tasks(settings, take.histories)
+        if is_short and VOWEL.name in tasks:
+            _ = take.recording.pitch
+        yield
+        takes.append((yield from _measuring(take, settings, tasks)))
         take.recording.stop_windows.clear()
         if (rest := draft.takes[n:]) and all(t.recording is not take.recording for t in rest):
             take.recording.forget()  # to make room for the next channel
@@ -85,8 +102,8 @@ def measure(sound: LabelledSound, settings: Settings) -> Draft:
 def measure_takes(takes: Sequence[Take], settings: Settings) -> list[Take]:
     """The takes with the pooled `results` of just the tasks asked for, where no tier is wanted."""
     if len(takes) == 1:  # its pitch and frames can stay, for the next model
-        return pool([_measured(takes[0], settings, settings.only)], settings)
-    measured = [_measured(take.released(), settings, settings.only).released() for take in takes]
+        return pool([_measured(takes[0], settings)], settings)
+    measured = [_measured(take.released(), settings).released() for take in takes]
     return pool(measured, settings)
 
 
@@ -130,11 +147,16 @@ def _tasks(settings: Settings, tiers: Collection[str]) -> tuple[str, ...]:
     )
 
 
-def _measured(take: Take, settings: Settings, tasks: Sequence[str]) -> Take:
+def _measured(take: Take, settings: Settings) -> Take:
+    return at_once(_measuring(take, settings, settings.only))
+
+
+def _measuring(take: Take, settings: Settings, tasks: Sequence[str]) -> Stages[Take]:
     begun = []
     for task in map(TASKS.__getitem__, tasks):
         transcription, left_out = marked(take.transcription, task, take.history(task.tier))
         begun.append((task, left_out, _begin(task, take.recording, transcription, settings)))
+        yield
     results, problems = {}, list(take.problems)
     for task, left_out, parts in begun:
         results[task.name] = functools.reduce(_joined, parts)
