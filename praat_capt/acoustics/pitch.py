@@ -11,6 +11,7 @@ import soxr
 from numpy.typing import ArrayLike
 
 from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.percentiles import percentile
 from praat_capt.acoustics.windowing import windows
 from praat_capt.sharing import shared
 
@@ -107,7 +108,7 @@ def _flattened(sound: np.ndarray) -> np.ndarray:
     smoothing, slope = _filters()
     envelope = power @ smoothing
     if (is_live := power.sum(axis=1) > 1e-12).any():
-        envelope += _ABOVE_NOISE * np.percentile(envelope[is_live], _NOISE_PERCENTILE, axis=0)
+        envelope += _ABOVE_NOISE * percentile(np.sort(envelope[is_live], 0), _NOISE_PERCENTILE)
     gain = slope / np.sqrt(envelope / envelope.max(axis=1, keepdims=True) + _ENVELOPE_FLOOR)
     gain *= np.sqrt(power.sum(axis=1) / (power * gain**2).sum(axis=1))[:, None]
     frames = np.fft.irfft(spectra * gain) * window

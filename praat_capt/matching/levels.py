@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from praat_capt.acoustics import SAMPLING_RATE
+from praat_capt.acoustics.percentiles import percentile
 from praat_capt.inference.frames import STEP_S
 from praat_capt.matching.agreement import Expected, blocks
 from praat_capt.phones import SONORANTS, VOWELS
@@ -12,6 +13,9 @@ from praat_capt.recording import Recording
 
 _ROW = round(STEP_S * SAMPLING_RATE)
 _VOWEL_BAND, _SPEECH_BAND = slice(3, 16), slice(3, 31)  # in steps of 100 Hz
+_WAVES = np.fft.rfft(np.diag(np.hanning(_ROW))).astype(np.complex64).view(np.float32)
+"""From a row to its spectrum's real and imaginary parts, of which a band needs only some."""
+_BIN_ENDS = np.arange(1, 13, dtype=np.float32) / 12
 _EXCERPTS = 6
 _MARGIN_S = 0.5
 _LOUDNESS = dict.fromkeys(VOWELS, 1.0) | dict.fromkeys(SONORANTS, 0.6)
@@ -31,7 +35,8 @@ def plainly_fits(recording: Recording, expected: Sequence[Expected]) -> bool:
     """Whether the sound is loud just where the vowels are. If not, it may still fit."""
     for start, samples, block in _excerpts(recording, expected):
         levels = _levels_db(samples, _VOWEL_BAND)
-        heard, meant = np.maximum(levels, np.percentile(levels, 95) - _RANGE_DB), 0 * levels
+        floor = percentile(np.sort(levels), 95) - _RANGE_DB
+        heard, meant = np.maximum(levels, floor), 0 * levels
         for item in block:
             first, stop = (max(round((t - start) / STEP_S), 0) for t in (item.start, item.end))
             meant[first:stop] = _LOUDNESS.get(item.phones[0], 0)
@@ -75,18 +80,20 @@ def _excerpts(
 
 def _levels_db(samples: np.ndarray, band: slice) -> np.ndarray:
     rows = samples[: len(samples) // _ROW * _ROW].reshape(-1, _ROW)
-    spectra = np.fft.rfft(rows * np.hanning(_ROW))[:, band]
-    return 10 * np.log10((spectra.real**2 + spectra.imag**2).sum(axis=1) + 1e-12)
+    parts = np.square(rows @ _WAVES[:, 2 * band.start : 2 * band.stop])
+    return 10 * np.log10(parts.sum(axis=1, dtype=float) + 1e-12)
 
 
 def _above_background_db(samples: np.ndarray) -> float:
-    return float(np.ptp(np.percentile(_levels_db(samples, _SPEECH_BAND), [5, 95])))
+    levels = np.sort(_levels_db(samples, _SPEECH_BAND))
+    return float(percentile(levels, 95) - percentile(levels, 5))
 
 
 def _is_clipped(samples: np.ndarray) -> bool:
     """Samples pile up at a ceiling, or near it once the sound has been resampled or compressed."""
-    sizes = np.abs(samples[::3])
-    ceiling = np.percentile(sizes, 99.7)
-    shares = np.histogram(sizes, 12, (0, ceiling))[0] / len(sizes)
+    sizes = np.sort(np.abs(samples[::3]))
+    ceiling = percentile(sizes, 99.7)
+    edges = sizes.searchsorted(ceiling * _BIN_ENDS, "right") / len(sizes)
+    shares = np.diff(edges, prepend=0)
     piled_up = (shares - np.minimum.accumulate(shares)).max()
     return bool(ceiling and (np.mean(sizes > 0.99 * ceiling) > _AT_CEILING or piled_up > _PILED_UP))

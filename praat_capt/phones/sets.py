@@ -1,5 +1,6 @@
 """Telling which phone set a tier uses, and writing labels in it."""
 
+import functools
 import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable
@@ -90,6 +91,7 @@ def _best(
     return "mfa-ipa" if best == "ipa" and any(map(_MFA_SYMBOL.fullmatch, spoken)) else best
 
 
+@functools.lru_cache(maxsize=8192)
 def _fit_as_english(label: str, phone_set: str) -> float:
     reading = parse_strictly(label, phone_set)
     if reading is None:

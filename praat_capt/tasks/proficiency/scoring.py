@@ -71,6 +71,11 @@ def utterance_features(frames: Frames, phones: Sequence[Phone], scores: Scores) 
 
 def speech_share(frames: Frames, spans: Sequence[Interval]) -> float:
     """How much of some stretches is speech, and not silence, noise or music."""
+    return float(speech_shares(frames, spans).mean())
+
+
+def speech_shares(frames: Frames, spans: Sequence[Interval]) -> np.ndarray:
+    """The same for each."""
     starts, ends = segments.edges(spans, frames.start)
     silence = segments.at_points(frames.log_posteriors, starts, ends, STEP_S)[..., 0]
-    return 1 - float(np.exp(silence).mean())
+    return 1 - np.exp(silence).mean(axis=1)

@@ -4,11 +4,14 @@ import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+import numpy as np
+
 from praat_capt.errors import NOT_ENGLISH, Message, Problem
 from praat_capt.inference.models import load_model
 from praat_capt.intervals import Interval, inside
 from praat_capt.recording import Recording
 from praat_capt.settings import DEFAULT_MODEL, Settings
+from praat_capt.sharing import portions
 from praat_capt.tasks.proficiency import fluency, melody, scales, scoring, stress, utterances
 from praat_capt.tasks.proficiency.likeness import DOUBTFUL_BELOW, LikenessTrack
 from praat_capt.tasks.proficiency.rating import Rater, rater, with_mark
@@ -19,6 +22,7 @@ _LEAST_SPEECH_IN_UTTERANCE = 0.2
 # A few notes of music can pass for a syllable or two, where no text says that there is speech.
 _FEW_PHONES, _LEAST_SPEECH_IN_FEW = 8, 0.93
 _LEAST_SPEECH_IN_WORD = 0.02
+_BLOCK = 400
 _BEST_BACKWARDS_PHONES = 1.7
 _NO_SPEECH = "no speech was heard here, so it has no proficiency score"
 _TALKED_OVER = "another speaker talks over most of this, so it has no proficiency score"
@@ -193,6 +197,6 @@ def _completeness(recording: Recording, transcription: Transcription) -> float |
     read = len(words)
     if transcription.source == "given":
         # Other aligners squeeze the words that were not read into silence.
-        shares = (scoring.speech_share(recording.frames, [word]) for word in words)
-        read = sum(share >= _LEAST_SPEECH_IN_WORD for share in shares)
+        shares = (scoring.speech_shares(recording.frames, part) for part in portions(words, _BLOCK))
+        read = sum(int(np.count_nonzero(own >= _LEAST_SPEECH_IN_WORD)) for own in shares)
     return round(10 * read / (len(words) + len(transcription.unread)), 2)

@@ -74,15 +74,15 @@ class FormantOdds:
 
     def expected_error(self, hz: np.ndarray) -> np.ndarray:
         """As a log ratio. To miss a formant that is there counts as the worst error."""
-        errors = self._read(np.minimum(_distances(), _WORST_ERROR), hz)
+        errors = self._read(_errors(), hz)
         return np.where(np.isnan(hz), _WORST_ERROR * self.in_band[..., None, :], errors)
 
     def chance_within(self, hz: np.ndarray, error: float) -> np.ndarray:
-        return np.where(np.isnan(hz), 0, self._read(_distances() < np.log1p(error), hz))
+        return np.where(np.isnan(hz), 0, self._read(_within(error), hz))
 
     def _read(self, loss: np.ndarray, hz: np.ndarray) -> np.ndarray:
         """The expectation of a (true, measured) table over the grid, interpolated at `hz`."""
-        flat = self.probabilities.reshape(-1, len(GRID_HZ)) @ loss.astype(np.float32)
+        flat = self.probabilities.reshape(-1, len(GRID_HZ)) @ loss
         table = flat.reshape(self.probabilities.shape)
         position = grid_position(np.nan_to_num(hz)).clip(0, len(GRID_HZ) - 1.001).swapaxes(-1, -2)
         below, above = (np.take_along_axis(table, position.astype(int) + n, -1) for n in (0, 1))
@@ -90,5 +90,14 @@ class FormantOdds:
 
 
 @functools.cache
+def _errors() -> np.ndarray:
+    return np.minimum(_distances(), _WORST_ERROR)
+
+
+@functools.cache
+def _within(error: float) -> np.ndarray:
+    return (_distances() < np.log1p(error)).astype(np.float32)
+
+
 def _distances() -> np.ndarray:
     return np.abs(np.log(GRID_HZ[:, None] / GRID_HZ), dtype=np.float32)
