@@ -1,6 +1,6 @@
 """What becomes of each tier. Those of style, condition and the like become the tables' columns."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 
 from praat_capt.tasks.table import REFINED_TIER, REVIEW_TIER, TIERS
 from praat_capt.textgrid.grid import Grid, Tier
@@ -23,7 +23,7 @@ def other_tiers(grid: Grid, speaker: SpeakerTiers) -> dict[str, Tier]:
 
 
 def how_read(
-    speaker: SpeakerTiers, phone_set: str, of_marks: Sequence[str], columns: Iterable[str]
+    speaker: SpeakerTiers, phone_set: str, of_marks: Sequence[str], columns: Mapping[str, Tier]
 ) -> str:
     """In one line. `of_marks` is how each hand-marked tier was read."""
     phones = speaker.joined or filter(None, [speaker.phones])
@@ -32,5 +32,6 @@ def how_read(
     if text := speaker.words or (speaker.utterances if is_aligned else None):
         held = "words" if speaker.words else "text"
         parts.append(f'"{text.name}" holds {held}{" to align" * is_aligned}')
-    others = [f"other tiers are in {names}"] if (names := ", ".join(columns)) else []
+    rest = ", ".join(name for name, tier in columns.items() if not text or tier.name != text.name)
+    others = [f"other tiers are in {rest}"] if rest else []
     return "; ".join([*parts, *of_marks, *others])

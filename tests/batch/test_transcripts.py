@@ -41,6 +41,7 @@ def test_subtitles_are_rough_and_follow_their_file_until_they_are_edited(study, 
     subtitle(study)
     study.run(*options)
     assert study.column("words", "word") == WORDS
+    assert study.column("recordings", "tiers_read") == ['"transcript" holds text to align']
     study.edit("capt-vowel", 0, path, label="UW1")
     subtitle(study, SAID.replace("cat", "cap"))
     study.run(*options)
