@@ -14,12 +14,18 @@ def command() -> None:
 
     Choose one with its task's option, such as --vowel-model.
     """
-    for task in (*TASKS, *PARTS):
-        default = DEFAULT_MODEL if task in TASKS else None
-        for name in sorted(shipped_names(task), key=lambda name: name != default):
-            card = load_model(task, name).card
-            click.echo(f"{task}  {name}{'  (default)' * (name == default)}")
-            facts = {"trained on": card.training_data, "licence": card.licence, **card.figures}
-            for what, fact in facts.items():
-                click.echo(f"    {what}: {fact}")
-            click.echo()
+    for task in TASKS:
+        for name in sorted(shipped_names(task), key=lambda name: name != DEFAULT_MODEL):
+            _describe(task, name, f"{task}  {name}{'  (default)' * (name == DEFAULT_MODEL)}")
+    click.echo("The models above build on these parts, which no option replaces.\n")
+    for part in PARTS:
+        _describe(part, DEFAULT_MODEL, part)
+
+
+def _describe(task: str, name: str, heading: str) -> None:
+    card = load_model(task, name).card
+    click.echo(heading)
+    facts = {"trained on": card.training_data, "licence": card.licence, **card.figures}
+    for what, fact in facts.items():
+        click.echo(f"    {what}: {fact}")
+    click.echo()

@@ -52,6 +52,11 @@ def test_models_marks_one_default_for_each_task():
     assert lines == [[task, "capt", "(default)"] for task in tasks]
 
 
+def test_models_sets_apart_what_no_option_takes():
+    choices, parts = run("models").output.split("no option replaces")
+    assert "\nencoder" in parts and "\nencoder" not in choices
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
