@@ -1,5 +1,6 @@
 """The command line. Each command is a module that is imported only when it runs."""
 
+import atexit
 import gc
 import glob
 import importlib
@@ -70,6 +71,7 @@ def cli() -> None:
 def main(arguments: list[str] | None = None) -> None:
     os.environ.update(ONE_BLAS_THREAD | os.environ)
     gc.set_threshold(RARE_COLLECTIONS)
+    atexit.register(gc.freeze)  # spares the last collection, which would go through every module
     # On Windows a redirected stream would otherwise refuse IPA and most file names.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
