@@ -16,13 +16,14 @@ from praat_capt.tasks.consonants.features import FEATURES, LABELS
 from praat_capt.tasks.vowels.features import WITH_STRICT
 from recipes.corpora.manifest import read_manifest
 from recipes.corpora.voices import VOLUNTEERS
+from recipes.encoder.streamlining import streamlined
 from recipes.sounds import consonants, fit, vowels
 from recipes.sounds.network import StrictHead
 from recipes.sounds.spectra import load_spectra
 from recipes.sounds.splicing import Splicer
 
 _STRICT_DATA = (
-    " The strict head learned from natives alone, on the frozen lower layers: LibriSpeech, "
+    " The strict head learned on the frozen lower layers from LibriSpeech, "
     "Hillenbrand's vowels, VoxForge (GPL), and Common Voice (Ardila et al. 2020, CC0) in English "
     "and 24 other languages. Its labels are CMUdict's and eSpeak NG's, aligned by this encoder."
 )
@@ -37,7 +38,7 @@ _OF_NATIVES = ("natives", "hillenbrand", "other-languages")
 @click.command()
 @click.argument("prepared", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--work", type=Path, required=True, help="A folder for spectra and checkpoints.")
-@click.option("--steps", default=13_000, show_default=True)
+@click.option("--steps", default=23_000, show_default=True)
 def main(prepared: Path, work: Path, steps: int) -> None:
     """Add the strict head to the shipped encoder, then fit the vowel and consonant models to it."""
     work.mkdir(parents=True, exist_ok=True)
@@ -51,7 +52,7 @@ def main(prepared: Path, work: Path, steps: int) -> None:
 def ship_head(encoder: onnx.ModelProto, head: StrictHead) -> None:
     card = load_model("encoder", "capt").card
     credits = card.training_data.partition(" The strict head")[0] + _STRICT_DATA
-    graph = fit.with_head(encoder, head)
+    graph = streamlined(fit.with_head(encoder, head))
     save_model(graph, replace(card, training_data=credits), SHIPPED / "encoder-capt.onnx")
 
 

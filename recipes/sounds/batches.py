@@ -13,11 +13,10 @@ from torch import Tensor
 from torch.nn import functional
 
 from recipes.encoder.spectrum import MEL_BANDS, RATE, LogMel, bin_frequencies, mel_filters
-from recipes.sounds.spectra import allowed
+from recipes.sounds.spectra import class_weights
 from recipes.sounds.splicing import Splicer, Way
 
 ROWS = 256
-_allowed = functools.cache(allowed)
 _FILTERS = mel_filters(bin_frequencies())
 _HZ = bin_frequencies() @ _FILTERS / _FILTERS.sum(0)
 
@@ -25,7 +24,7 @@ _HZ = bin_frequencies() @ _FILTERS / _FILTERS.sum(0)
 def batch(
     sources: Sequence[tuple[Splicer, Way]], draw: random.Random, varied: bool = True
 ) -> tuple[Tensor, Tensor]:
-    """(sources, ROWS, bands) log-mel rows, and the classes that each row may count as."""
+    """(sources, ROWS, bands) log-mel rows, and how far each class counts as right in each."""
     mels, classes = [], []
     for splicer, way in sources:
         # Learners, and anyone who reads a word list, are slow.
@@ -35,7 +34,7 @@ def batch(
         earlier, share = places.astype(int), (places % 1).astype(np.float32)[:, None]
         mel = mel.astype(np.float32)
         mels.append(mel[earlier] * (1 - share) + mel[earlier + 1] * share)
-        classes.append(np.stack([_allowed(labels[n]) for n in places.round().astype(int)]))
+        classes.append(np.stack([class_weights(*labels[n]) for n in places.round().astype(int)]))
     rows = torch.from_numpy(np.stack(mels))
     return _recorded(_in_other_voices(rows)) if varied else rows, torch.tensor(np.stack(classes))
 

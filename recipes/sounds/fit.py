@@ -26,10 +26,12 @@ from recipes.sounds.network import (
 from recipes.sounds.splicing import Splicer, Way
 
 SHARES: dict[tuple[str, Way], int] = {
-    ("natives", "misread"): 5,
-    ("natives", "shuffled"): 3,
+    ("natives", "misread"): 3,
+    ("natives", "shuffled"): 2,
+    ("librispeech-other", "as said"): 1,
+    ("librispeech-other", "misread"): 2,
     ("common-voice", "shuffled"): 1,
-    ("common-voice-1", "as said"): 1,
+    ("common-voice-1", "as said"): 2,
     ("common-voice-1", "shuffled"): 1,
     ("voxforge", "misread"): 1,
     ("untranscribed", "shuffled"): 1,
@@ -59,11 +61,11 @@ def fit_head(
             part.load_state_dict(state)
     for step in trange(done + 1, steps + 1, disable=None):
         torch.manual_seed(step)
-        mel, allowed = batch(sources, random.Random(step))
+        mel, weights = batch(sources, random.Random(step))
         with torch.autocast("cpu", torch.bfloat16):
             posteriors = head(mel, *frozen(mel))
         head.zero_grad()
-        posteriors.masked_fill(~allowed, -1e4).logsumexp(-1).mean().neg().backward()
+        (posteriors + weights.log().clamp(min=-1e4)).logsumexp(-1).mean().neg().backward()
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = _RATE * min(step / 100, 1, 1.3 * (1 - step / steps))
             optimiser.step()

@@ -1,4 +1,4 @@
-"""Align natives' speech with the project's own aligner: `python -m recipes.sounds.prepare`."""
+"""Align read speech with the project's own aligner: `python -m recipes.sounds.prepare`."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -6,28 +6,24 @@ from itertools import groupby
 from pathlib import Path
 
 import click
-import numpy as np
 
 from praat_capt.alignment import align, recognise, search
 from praat_capt.alignment.evidence import Stretch
 from praat_capt.errors import CaptError
-from praat_capt.languages.norms import Norm
 from praat_capt.languages.words import TextToken, Word
 from praat_capt.phones import VOWELS
 from praat_capt.recording import Recording
-from praat_capt.tasks.evidence import evidence_of
 from praat_capt.transcription import Phone
 from recipes.corpora import layouts, voices
 from recipes.corpora.manifest import CorpusRecording, CorpusWord, write_manifest
 from recipes.sounds import common_voice
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-_MOST_DOUBT = 0.6
-"""Of clips with no accent given. Two thirds of North Americans' are under it, and few others."""
 
 
 @click.command()
 @click.option("--librispeech", type=_FOLDER, help="LibriSpeech subsets.")
+@click.option("--librispeech-other", type=_FOLDER, help="Its subsets of harder speakers.")
 @click.option("--untranscribed", type=_FOLDER, help="FLAC files of more speakers, one for each.")
 @click.option("--common-voice", "english", type=_FOLDER, multiple=True, help="Its English.")
 @click.option("--first-common-voice", type=_FOLDER, help="The release of 2017.")
@@ -36,6 +32,7 @@ _MOST_DOUBT = 0.6
 @click.option("-o", "--output", type=Path, required=True, help="The prepared folder.")
 def main(
     librispeech: Path | None,
+    librispeech_other: Path | None,
     untranscribed: Path | None,
     english: tuple[Path, ...],
     first_common_voice: Path | None,
@@ -48,13 +45,16 @@ def main(
         rows = voices.capped_by_speaker(x for own in english for x in voices.common_voice(own))
         write_manifest(_aligned(rows), output / "common-voice.jsonl")
     if first_common_voice:
-        rows = _aligned(voices.first_common_voice(first_common_voice), _MOST_DOUBT)
+        rows = _aligned(voices.first_common_voice(first_common_voice))
         write_manifest(rows, output / "common-voice-1.jsonl")
     if voxforge:
         rows = voices.capped_by_speaker(voices.voxforge(voxforge))
         write_manifest(_aligned(rows), output / "voxforge.jsonl")
     if librispeech:
         write_manifest(_aligned(layouts.librispeech(librispeech)), output / "natives.jsonl")
+    if librispeech_other:
+        rows = _aligned(layouts.librispeech(librispeech_other))
+        write_manifest(rows, output / "librispeech-other.jsonl")
     if untranscribed:
         paths = sorted(untranscribed.resolve().rglob("*.flac"))
         write_manifest(map(_recognised, paths), output / "untranscribed.jsonl")
@@ -66,24 +66,15 @@ def main(
         write_manifest(filter(None, map(_forced, rows)), output / "other-languages.jsonl")
 
 
-def _aligned(
-    rows: Iterable[CorpusRecording], most_doubt: float = np.inf
-) -> Iterator[CorpusRecording]:
+def _aligned(rows: Iterable[CorpusRecording]) -> Iterator[CorpusRecording]:
     for row in rows:
         try:
-            recording = Recording.open(row.audio)
-            found = align(recording, row.text)
+            found = align(Recording.open(row.audio), row.text)
         except CaptError:
             continue
-        is_clear = row.split != "train" or _doubt(recording, found.phones) <= most_doubt
-        if is_clear and not found.unread and not found.added:
+        if not found.unread and not found.added:
             by_word = (list(own) for _, own in groupby(found.phones, lambda phone: phone.word))
             yield replace(row, words=[_word(found.word_of(own[0]), own) for own in by_word])
-
-
-def _doubt(recording: Recording, phones: Sequence[Phone]) -> float:
-    norms = [Norm(phone.target, frozenset([phone.target])) for phone in phones]
-    return float(np.mean([x.doubt for x in evidence_of(recording.frames, phones, norms) if x]))
 
 
 def _recognised(path: Path) -> CorpusRecording:

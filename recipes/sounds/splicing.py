@@ -12,7 +12,7 @@ from typing import Literal
 import numpy as np
 
 from praat_capt.phones import ALIKE_PHONES, CONSONANTS, VOWELS
-from recipes.sounds.spectra import LONGEST_PAUSE, Spectrum
+from recipes.sounds.spectra import LONGEST_PAUSE, Label, Spectrum
 
 Way = Literal["as said", "misread", "shuffled"]
 _Diphone = tuple[Spectrum, int]
@@ -48,15 +48,15 @@ class Splicer:
             for key, own in self._from.items()
         }
 
-    def stretch(self, rows: int, way: Way, draw: random.Random) -> tuple[np.ndarray, list[str]]:
+    def stretch(self, rows: int, way: Way, draw: random.Random) -> tuple[np.ndarray, list[Label]]:
         """That many log-mel rows, and the label of each."""
-        parts, labels = [], list[str]()
+        parts, labels = [], list[Label]()
         while len(labels) < rows:
             for spectrum, n in self._diphones(way, draw):
                 start, edge, end = spectrum.edges[n : n + 3]
                 back, on = (min(x // 2, LONGEST_PAUSE // 2) for x in (edge - start + 1, end - edge))
                 parts.append(spectrum.mel[edge - back : edge + on])
-                labels += [spectrum.labels[n]] * back + [spectrum.labels[n + 1]] * on
+                labels += [spectrum.label(n)] * back + [spectrum.label(n + 1)] * on
                 if len(labels) >= rows:
                     break
         return np.concatenate(parts)[:rows], labels[:rows]

@@ -1,5 +1,6 @@
 import random
 from itertools import groupby
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -12,13 +13,16 @@ import torch
 
 from praat_capt.inference.catalogue import model_path
 from praat_capt.inference.cuda import in_floating_point
+from praat_capt.inference.frames import STRICT_CLASSES
+from recipes.corpora.manifest import CorpusRecording, CorpusWord, write_manifest
 from recipes.encoder.spectrum import MEL_BANDS, LogMel
 from recipes.encoder.streamlining import streamlined
 from recipes.sounds import fit
 from recipes.sounds.network import DEPTHS, FrozenLayers, layer_output
-from recipes.sounds.spectra import Spectrum
+from recipes.sounds.spectra import Spectrum, class_weights, load_spectra
 from recipes.sounds.splicing import Splicer
 
+EXAMPLE = Path(__file__).parents[2] / "examples" / "day-out.flac"
 PHONES = ("SIL", "S", "AA", "T", "IY", "N")
 
 
@@ -26,7 +30,7 @@ def spectrum(*labels):
     """Each row holds its phone's number."""
     rows = np.repeat([PHONES.index(label) for label in labels], 6)
     mel = np.tile(rows[:, None], MEL_BANDS).astype(np.float16) / 10
-    return Spectrum("one", mel, np.arange(len(labels) + 1) * 6, list(labels))
+    return Spectrum("one", mel, np.arange(len(labels) + 1) * 6, list(labels), [""] * len(labels))
 
 
 @pytest.fixture
@@ -37,7 +41,8 @@ def splicer():
 
 
 def test_splices_keep_their_labels_and_make_new_words(splicer):
-    mel, labels = splicer.stretch(600, "shuffled", random.Random(0))
+    mel, pairs = splicer.stretch(600, "shuffled", random.Random(0))
+    labels = [label for label, _ in pairs]
     assert [PHONES[round(float(row) * 10)] for row in mel[:, 0]] == labels
     assert " ".join(["S", *["AA"] * 6, "IY"]) in " ".join(labels)
 
@@ -46,11 +51,29 @@ def test_a_misread_word_has_another_sound_between_the_same_neighbours():
     splicer = Splicer([spectrum("SIL", "AA", "S", "IY", "SIL"), spectrum("N", "AA", "T", "IY")])
     draw = random.Random(0)
     said, misread = (
-        " ".join(label for label, _ in groupby(splicer.stretch(20_000, way, draw)[1]))
+        " ".join(label for (label, _), _ in groupby(splicer.stretch(20_000, way, draw)[1]))
         for way in ("as said", "misread")
     )
     assert "SIL AA T IY" not in said
     assert "SIL AA T IY" in misread
+
+
+@pytest.mark.parametrize(("corpus", "accented"), [("natives", 0), ("librispeech-other", 0.15)])
+def test_a_speaker_of_unknown_accent_may_not_have_said_the_dictionarys_sound(
+    corpus, accented, tmp_path
+):
+    words = [
+        CorpusWord("think", ["TH", "IH1", "NG", "K"], [0.1, 0.2, 0.3, 0.4, 0.5]),
+        CorpusWord("of", ["AH1", "V"], [0.5, 0.6, 0.7]),
+    ]
+    row = CorpusRecording("a", corpus, "a", "train", str(EXAMPLE), words)
+    write_manifest([row], tmp_path / f"{corpus}.jsonl")
+    (found,) = load_spectra(tmp_path, corpus, "train", tmp_path)
+    th, of = (
+        dict(zip(STRICT_CLASSES, class_weights(*found.label(n)), strict=True)) for n in (1, 5)
+    )
+    assert [th["TH"], th["S"], th["M"]] == pytest.approx([1, accented, 0])
+    assert of["AH"] == of["AX"] == 1
 
 
 def test_a_new_head_ships_and_leaves_the_other_outputs_alone(splicer, tmp_path, monkeypatch):

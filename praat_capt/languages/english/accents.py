@@ -74,6 +74,14 @@ def _is_among(phone: str, pattern: str) -> bool:
     return not names or (kind in names or phone in names) != ("not" in names)
 
 
+def has_weak_form(word: str) -> bool:
+    return _bare(word) in _facts()[0]
+
+
+def _bare(word: str) -> str:
+    return re.sub(r"^\W+|\W+$", "", word.lower().replace("’", "'"))
+
+
 def norms(transcription: Transcription, code: str) -> list[Norm]:
     """For each phone. `en-US` and `en-GB` take one accent's variants, and other codes all."""
     accent = next((name for name in _TARGET_ACCENTS if name in re.split("[-_]", code.upper())), "")
@@ -103,11 +111,11 @@ def _norm(context: _Context, accent: str) -> Norm:
 
 
 def _in_word(label: str, phones: Sequence[Phone], source: Source) -> Iterator[_Context]:
-    word = re.sub(r"^\W+|\W+$", "", label.lower().replace("’", "'"))
+    word = _bare(label)
     marked = tuple(p.target + ("" if p.stress is None else str(p.stress)) for p in phones)
     sets = lexical_sets(word, marked) if word else [lexical_sets("", (x,))[0] for x in marked]
     alone = not phones[0].before and not phones[-1].after
-    weak_word = word in _facts()[0] and not alone
+    weak_word = has_weak_form(word) and not alone
     listed = _listed(word, tuple(phone.target for phone in phones))
     if source == "aligned" and _is_guessed(word, tuple(phone.label for phone in phones)):
         listed = tuple(VOWELS if phone.target in VOWELS else () for phone in phones)
