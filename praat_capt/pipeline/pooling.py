@@ -5,6 +5,7 @@ vowels need the first two: their formant ceilings are chosen for the speaker, an
 Each part gives a value for each take.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -12,7 +13,7 @@ from typing import Any
 from praat_capt.pipeline.drafts import Take
 from praat_capt.settings import Settings
 from praat_capt.tasks import feedback, vowels
-from praat_capt.tasks.table import CONSONANT, TASKS, VOWEL, Task
+from praat_capt.tasks.table import PROFICIENCY, TASKS, VOWEL, Task
 from praat_capt.transcription import Transcription
 
 _Described = tuple[dict[str, Any], feedback.Habits]
@@ -26,8 +27,9 @@ def pool(takes: Sequence[Take], settings: Settings) -> list[Take]:
 
 def stripped(take: Take) -> Take:
     """As little of a take as the three parts need, to send to another worker."""
-    needed = (name for name in take.results if TASKS[name].is_pooled or name == CONSONANT.name)
-    results = {name: take.results[name] for name in needed}
+    results = dict(take.results)
+    if scores := results.get(PROFICIENCY.name):
+        results[PROFICIENCY.name] = replace(scores, phones=(), words=())
     return Take(take.recording, Transcription(()), take.speaker, results=results)
 
 
@@ -58,12 +60,16 @@ def describe(takes: Sequence[Take], settings: Settings) -> list[_Described]:
                 results[n][task.name] = result
     # An old habit is no evidence in a later session, where it would hide the learner's progress.
     sessions = [(take.speaker.name, take.speaker.session) for take in takes]
-    sounds: dict[object, list[Any]] = {session: [] for session in sessions}
+    records: dict[object, dict[str, list[Any]]] = {x: defaultdict(list) for x in sessions}
     for take, pooled, session in zip(takes, results, sessions, strict=True):
-        for task in (VOWEL, CONSONANT):
-            result = {**take.results, **pooled}.get(task.name)
-            sounds[session] += getattr(result, task.table, ())
-    habits = {session: feedback.habits_of(own) for session, own in sounds.items()}
+        for name, result in {**take.results, **pooled}.items():
+            records[session][TASKS[name].table] += getattr(result, TASKS[name].table)
+    habits = {
+        session: feedback.habits_of(
+            own["vowels"] + own["consonants"], own["stops"], own["utterances"]
+        )
+        for session, own in records.items()
+    }
     return [(own, habits[session]) for session, own in zip(sessions, results, strict=True)]
 
 

@@ -11,7 +11,7 @@ from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.consonants.records import AddedVowel
 from praat_capt.tasks.feedback import Habits, advise, as_reviewed, habits_of, with_scores_in_step
 from praat_capt.tasks.feedback.suspects import suspects_in
-from praat_capt.tasks.proficiency import PhoneScore, WordScore
+from praat_capt.tasks.proficiency import PhoneScore, Utterance, WordScore
 from praat_capt.tasks.vowels import Vowel
 from praat_capt.textgrid import transcribe
 
@@ -80,6 +80,17 @@ def test_one_doubtful_sound_proves_little_and_a_habit_much():
     doubtful, right = sound(2, "S", ratio=30, doubt=0), sound(2, "Z")
     assert labels(doubtful, habits=habits_of([doubtful, *[right] * 8])) == []
     assert labels(doubtful, habits=habits_of([doubtful] * 21 + [right] * 6)) != []
+
+
+def test_each_sign_of_a_foreign_accent_counts():
+    right = [sound(0, "P")] * 30
+    native, learner = ([Utterance(0, 3, "", nativeness=x)] for x in (9, 3))
+    assert habits_of(right, [], native).accent < 0.02
+    assert habits_of(right, [], learner).accent > 0.05
+    assert habits_of(right, [STOP] * 3, native).accent > 0.5
+    assert habits_of(right + [sound(2, "S")] * 10, [], native).accent > 0.2
+    assert habits_of(right + [sound(0, "M")] * 10, [], native).accent < 0.02
+    assert habits_of(right, [replace(STOP, vot_confidence=0.2)] * 3, native).accent < 0.02
 
 
 def test_the_other_accents_r_is_named_where_one_is_the_target():
@@ -161,7 +172,7 @@ def test_a_near_vowel_is_named_only_in_a_foreign_accent():
     said = transcribe([*phones, Interval(0.4, 0.5, "OW1")], words)
     evidence = Evidence(ENGLISH.norms(said)[1], 2, 3, 100)
     vowel = Vowel("ship", 0.2, 0.3, "IH1", "IH", heard="IY", predicted="IY", evidence=evidence)
-    native, foreign = (advise(said, Habits(x), [vowel], [], [], [], [])[0] for x in (0.1, 2))
+    native, foreign = (advise(said, Habits(x), [vowel], [], [], [], [])[0] for x in (0.01, 2))
     assert (native, [error.heard for error in foreign]) == ([], ["IY"])
 
 

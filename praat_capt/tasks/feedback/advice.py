@@ -1,25 +1,23 @@
 """Flag only what is likely wrong: a learner who is corrected when right stops listening."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from praat_capt.intervals import Interval, inside, touching
-from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED
+from praat_capt.phones import ASPIRATED
 from praat_capt.phones.english import NOTHING, table
 from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.feedback import wording
 from praat_capt.tasks.feedback.habits import Habits
 from praat_capt.tasks.feedback.records import ErrorKind, Mispronunciation
-from praat_capt.tasks.feedback.suspects import Sound, Suspect, odds_of, suspects_in
+from praat_capt.tasks.feedback.suspects import Sound, Suspect, misaspiration, odds_of, suspects_in
 from praat_capt.tasks.proficiency import PhoneScore, WordScore
 from praat_capt.tasks.vowels import Vowel
 from praat_capt.transcription import Transcription
 
 _LIKELY = 0.6
-_SURE_VOT = 0.65
 _UNCLEAR_WORD = 5.0
 _BEST_WRONG_WORD = 8.3
 _BEST_WRONG_PHONE = 1.5
@@ -29,8 +27,6 @@ _Scored = TypeVar("_Scored", WordScore, PhoneScore)
 _Key = tuple[type, float]
 _MOST_POINTS = 2
 _OTHER_VOICING = table("P=B T=D K=G B=P D=T G=K")
-_S_CLUSTER = re.compile(r"\W*s(?:p|t(?!r)|[ckq])", re.IGNORECASE)
-"""As in "spin", where no native aspirates. "Distaste" and "street" are less clear."""
 
 
 def advise(
@@ -130,17 +126,11 @@ def _of_suspect(suspect: Suspect, probability: float) -> Mispronunciation:
 
 
 def _of_stop(stop: Stop, habits: Habits) -> Mispronunciation | None:
-    confidence = habits.probability_of_aspiration(1.0 if stop.edited else stop.confidence or 0)
-    is_sure = confidence >= _LIKELY and (stop.vot_confidence or 0) >= _SURE_VOT
-    if not stop.target or not (stop.edited or (is_sure and not stop.overlap)):
+    confidence = habits.probability_of_aspiration(misaspiration(stop))
+    if not stop.target or confidence < _LIKELY:
         return None
-    is_missing = stop.expected == ASPIRATED and stop.heard in (UNASPIRATED, PREVOICED)
-    # Natives' /b d g/, and stops before /r/, have long noisy releases too.
-    is_plain = stop.edited or (stop.target in ("P", "T", "K") and _S_CLUSTER.match(stop.word))
-    if is_missing or (stop.expected == UNASPIRATED and stop.heard == ASPIRATED and is_plain):
-        words = wording.aspiration(stop.word, stop.target, is_missing, stop.vot_ms)
-        return _error(stop, "aspiration", stop.target, stop.target, confidence, *words)
-    return None
+    words = wording.aspiration(stop.word, stop.target, stop.expected == ASPIRATED, stop.vot_ms)
+    return _error(stop, "aspiration", stop.target, stop.target, confidence, *words)
 
 
 def _of_word(

@@ -1,7 +1,7 @@
 """How likely a sound is to be wrong, given the speaker's other tokens.
 
 One doubtful /z/ proves little, and seven of nine is a habit. So each error's usual rate is scaled
-by how often the speaker errs at all, and then drawn towards the speaker's own rate of that error.
+by the speaker's accent, and then drawn towards the speaker's own rate of that error.
 """
 
 import math
@@ -11,31 +11,37 @@ from dataclasses import dataclass, field
 
 from praat_capt.languages.english.confusions import is_final_devoicing, is_frequent, usual_rate
 from praat_capt.phones.english import NOTHING, VOWELS
-from praat_capt.tasks.feedback.suspects import ADDITION, Sound, Suspect, odds_of, suspects_in
+from praat_capt.tasks.aspiration import Stop
+from praat_capt.tasks.feedback.accent import accent_of
+from praat_capt.tasks.feedback.suspects import (
+    ADDITION,
+    Sound,
+    Suspect,
+    misaspiration,
+    odds_of,
+    suspects_in,
+)
+from praat_capt.tasks.proficiency import Utterance
 
 _Place = tuple[str, bool]
 """A target, and whether it ends its word."""
 
 # Chosen on the validation speakers.
-_USUAL_SHARE = 0.077
-"""Of a middling learner's sounds that seem wrong."""
-_ASSUMED_SHARE = 0.019
-_SPEAKER_TOKENS, _HABIT_TOKENS = 50, 10
-"""What is assumed of a speaker, and of one of their sounds, counts as this many tokens."""
-_STEEPNESS = 4.0
-"""Some of what seems wrong is only misheard, so true errors grow faster than their share."""
-_SLIGHTEST_ACCENT, _STRONGEST_ACCENT = 0.08, 2.2
-_ACCENT_IN_A_LIST = 0.5
+_HABIT_TOKENS = 27
+"""What is assumed of one of a speaker's sounds counts as this many tokens."""
+_VOWEL_ACCENT_IN_A_LIST, _CONSONANT_ACCENT_IN_A_LIST = 0.4, 0.1
 """At least: a few words say little of their speaker."""
-_NEAR_POWER = 0.4
+_NEAR_POWER = 0.6
 """A sound that lies near a native's counts for still less in a slight accent."""
+_PLAIN_POWER, _USUAL_DOUBT = 0.1, 1.5
+"""And one counts for more if even the aligner's posteriors, which forgive an accent, doubt it."""
 _OTHER_ACCENT_WEIGHT = 6.0
-_VOWEL_WEIGHT, _RARE_WEIGHT, _FREQUENT_WEIGHT, _DEVOICING_WEIGHT = 0.7, 0.7, 2.0, 8.0
-_OMISSION_WEIGHT, _FINAL_ADDITION_WEIGHT, _ADDITION_WEIGHT = 2.7, 10.0, 30.0
+_VOWEL_WEIGHT, _RARE_WEIGHT, _FREQUENT_WEIGHT, _DEVOICING_WEIGHT = 0.85, 0.2, 2.7, 11.0
+_OMISSION_WEIGHT, _FINAL_ADDITION_WEIGHT, _ADDITION_WEIGHT = 4.0, 4.4, 140.0
 """How much more often than in the miswritten texts that the feedback model learned from."""
 _SQUEEZED_S, _SQUEEZED_WEIGHT = 0.035, 0.2
 """What is heard in so short a place is often only its neighbour."""
-_SCORE_WEIGHTS, _BEST_SCORE = (1.5, 1.0), 2.0
+_SCORE_WEIGHTS, _BEST_SCORE = (1.2, 0.7), 2.0
 """Of the points that a phone lost, and of their square."""
 _SURE_STOP_ODDS, _SURE_STRESS_ODDS = 18, 40
 
@@ -43,7 +49,7 @@ _SURE_STOP_ODDS, _SURE_STRESS_ODDS = 18, 40
 @dataclass(frozen=True)
 class Habits:
     accent: float = 1.0
-    """How many times a middling learner's share of the speaker's sounds are wrong."""
+    """1 for a middling learner."""
     tokens: Mapping[_Place, int] = field(default_factory=dict)
     errors: Mapping[tuple[_Place, str], float] = field(default_factory=dict)
     """The expected number of tokens in which each wrong sound was said."""
@@ -78,22 +84,33 @@ class Habits:
         if suspect.heard in norm.elsewhere and norm.marks_accent:
             return _OTHER_ACCENT_WEIGHT
         # In a word list, a learner's well-known vowel is meant and clear, as "head" for "had".
-        if suspect.outcome in VOWELS and norm.is_alone and suspect.is_common:
-            return max(self.accent, _ACCENT_IN_A_LIST) * _of_kind(suspect)
-        nearness = min(self.accent, 1) ** _NEAR_POWER if suspect.is_near else 1
-        return self.accent * _of_kind(suspect) * nearness
+        power = _NEAR_POWER * suspect.is_near
+        power += _PLAIN_POWER * (_USUAL_DOUBT - suspect.evidence.doubt)
+        accent = self.accent * min(self.accent, 1) ** power
+        # In a word list a sound is meant and clear, as "head" for "had". Only the end may fade.
+        if (
+            norm.is_alone
+            and suspect.outcome in VOWELS
+            and (suspect.is_common or not suspect.is_near)
+        ):
+            accent = max(accent, _VOWEL_ACCENT_IN_A_LIST)
+        elif norm.is_alone and suspect.is_common and not (suspect.is_near or norm.is_final):
+            accent = max(accent, _CONSONANT_ACCENT_IN_A_LIST)
+        return accent * _of_kind(suspect)
 
 
-def habits_of(sounds: Iterable[Sound]) -> Habits:
-    """From all of one speaker's vowels and consonants."""
+def habits_of(
+    sounds: Iterable[Sound], stops: Iterable[Stop] = (), utterances: Iterable[Utterance] = ()
+) -> Habits:
+    """From all of one speaker's records."""
     judged = [sound for sound in sounds if sound.evidence and not sound.overlap]
     suspects = list(suspects_in(judged))
     weighed = list(zip(suspects, odds_of(suspects), strict=True))
-    # A native accent's near misses must not make its speaker seem foreign.
-    plain = sum(1 if x.is_certain else _from_odds(odds) for x, odds in weighed if not x.is_near)
-    share = (plain + _SPEAKER_TOKENS * _ASSUMED_SHARE) / (len(judged) + _SPEAKER_TOKENS)
-    accent = (share / _USUAL_SHARE) ** _STEEPNESS
-    unpooled = Habits(min(max(accent, _SLIGHTEST_ACCENT), _STRONGEST_ACCENT))
+    # Neither a native accent's near misses nor a poor microphone's odd sounds are foreign.
+    well_known = ((x, odds) for x, odds in weighed if x.is_common and not x.is_near)
+    wrong_sounds = sum(1 if x.is_certain else _from_odds(odds) for x, odds in well_known)
+    wrong_stops = sum(map(misaspiration, stops))
+    unpooled = Habits(accent_of(len(judged), wrong_sounds, wrong_stops, utterances))
     errors: dict[tuple[_Place, str], float] = {}
     for suspect, odds in weighed:
         key = _place(suspect.sound), suspect.outcome

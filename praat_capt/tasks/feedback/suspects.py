@@ -1,6 +1,7 @@
 """Sounds that no native would say where they were heard, and the odds that they were truly said."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,7 +11,9 @@ from praat_capt.inference.hypotheses import HYPOTHESES
 from praat_capt.inference.models import load_model
 from praat_capt.languages.english.confusions import is_common
 from praat_capt.languages.norms import Evidence
+from praat_capt.phones import ASPIRATED, PREVOICED, UNASPIRATED
 from praat_capt.phones.english import NOTHING, VOWELS
+from praat_capt.tasks.aspiration import Stop
 from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.vowels import Vowel
 
@@ -20,6 +23,9 @@ FEATURES = "encoder-suspects"
 ADDITION = "added vowel"
 
 _MOST_RATIO = 1e5
+_SURE_VOT = 0.65
+_S_CLUSTER = re.compile(r"\W*s(?:p|t(?!r)|[ckq])", re.IGNORECASE)
+"""As in "spin", where no native aspirates. "Distaste" and "street" are less clear."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +65,21 @@ def suspects_in(sounds: Iterable[Sound]) -> Iterator[Suspect]:
             yield Suspect(sound, heard, sound.start, sound.end, evidence, heard)
         if isinstance(sound, Consonant) and (vowel := sound.added) and not sound.edited:
             yield Suspect(sound, vowel.label, vowel.start, vowel.end, vowel.evidence, ADDITION)
+
+
+def misaspiration(stop: Stop) -> float:
+    """How sure it is that the stop lacks the aspiration that English wants, or the reverse."""
+    is_missing = stop.expected == ASPIRATED and stop.heard in (UNASPIRATED, PREVOICED)
+    # Natives' /b d g/, and stops before /r/, have long noisy releases too.
+    is_plain = stop.edited or (stop.target in ("P", "T", "K") and _S_CLUSTER.match(stop.word))
+    if not is_missing and not (
+        is_plain and (stop.expected, stop.heard) == (UNASPIRATED, ASPIRATED)
+    ):
+        return 0.0
+    if stop.edited:
+        return 1.0
+    is_measured = (stop.vot_confidence or 0) >= _SURE_VOT and not stop.overlap
+    return (stop.confidence or 0) * is_measured
 
 
 def odds_of(suspects: Sequence[Suspect]) -> list[float]:
