@@ -33,7 +33,7 @@ _VOWEL_ACCENT_IN_A_LIST, _CONSONANT_ACCENT_IN_A_LIST = 0.4, 0.1
 """At least: a few words say little of their speaker."""
 _NEAR_POWER = 0.6
 """A sound that lies near a native's counts for still less in a slight accent."""
-_PLAIN_POWER, _USUAL_DOUBT = 0.1, 1.5
+_PLAIN_POWER, _USUAL_DOUBT = 0.14, 1.5
 """And one counts for more if even the aligner's posteriors, which forgive an accent, doubt it."""
 _OTHER_ACCENT_WEIGHT = 6.0
 _VOWEL_WEIGHT, _RARE_WEIGHT, _FREQUENT_WEIGHT, _DEVOICING_WEIGHT = 0.85, 0.2, 2.7, 11.0
