@@ -31,7 +31,7 @@ class Frames:
     boundary_logits: np.ndarray
     """(10 ms rows,): the log odds that a phone or a pause starts with this row."""
     strict_log_posteriors: Rows
-    """(10 ms rows, STRICT_CLASSES), from a head that knows only natives' sounds, and no words."""
+    """(10 ms rows, STRICT_CLASSES), from a head that forgives no accent, and knows no words."""
     vowel_embeddings: Rows
     """(20 ms rows, width), from the lower layers, which do not guess a vowel from its word."""
     score_embeddings: Rows

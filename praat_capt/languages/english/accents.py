@@ -16,6 +16,8 @@ from praat_capt.phones.english import NOTHING, VOWELS, unstressed
 from praat_capt.transcription import Phone, Source, Transcription
 
 _TARGET_ACCENTS = ("US", "GB")
+_shared = functools.cache(Norm)
+"""Many contexts have the same norm, and every vowel and consonant keeps its own."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -107,7 +109,9 @@ def _norm(context: _Context, accent: str) -> Norm:
     place = context.lexical_set, context.position.endswith("final"), context.alone
     marks_accent = any(v.standing == "instead" for v in variants)
     elsewhere = _norm(context, "").right - right if accent else frozenset()
-    return Norm(target, frozenset(right), frozenset(near - right), elsewhere, *place, marks_accent)
+    return _shared(
+        target, frozenset(right), frozenset(near - right), elsewhere, *place, marks_accent
+    )
 
 
 def _in_word(label: str, phones: Sequence[Phone], source: Source) -> Iterator[_Context]:

@@ -203,4 +203,6 @@ def _in_step(
         )
         return replace(scored, score=worst) if is_right else scored
     confidence = max((error.confidence for error in inside(errors, span)), default=0)
+    if not confidence:
+        return scored
     return replace(scored, score=round(scored.score - confidence * (scored.score - best), 3))
