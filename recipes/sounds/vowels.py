@@ -17,7 +17,6 @@ from recipes.corpora.manifest import CorpusRecording
 from recipes.corpora.speech import phones_of
 from recipes.encoder.heads import VOWEL_FEATURES, vowel_head
 
-_RIDGE = 1e-4
 _LONGEST = 0.7
 """In log duration, 200 ms: any vowel may be drawn out for longer."""
 
@@ -31,16 +30,13 @@ class TwoOpinions(nn.Module):
         self.head.load_state_dict(weights)
         self.weights = nn.Parameter(torch.tensor([0.5, 0.5]))
         self.by_length = nn.Parameter(torch.zeros(len(VOWELS)))
-        self.across = nn.Linear(2 * len(VOWELS), len(VOWELS))
-        for values in self.across.parameters():
-            nn.init.zeros_(values)
+        self.bias = nn.Parameter(torch.zeros(len(VOWELS)))
 
     def logits(self, features: Tensor) -> Tensor:
-        own = self.head(features[:, :VOWEL_FEATURES]).log_softmax(-1)
+        own = self.head(features[:, :VOWEL_FEATURES])
         log_duration, strict = features[:, VOWEL_FEATURES - 1, None], features[:, VOWEL_FEATURES:]
         mixed = self.weights[0] * own + self.weights[1] * strict
-        across = self.across(torch.cat([own.exp(), strict.softmax(-1)], dim=-1))
-        return mixed + across + self.by_length * log_duration.clamp(max=_LONGEST)
+        return mixed + self.by_length * log_duration.clamp(max=_LONGEST) + self.bias
 
     def forward(self, features: Tensor) -> Tensor:
         return self.logits(features).softmax(-1)
@@ -75,7 +71,6 @@ def fit_weights(perceptron: onnx.ModelProto, features: Tensor, classes: Tensor) 
     def loss() -> Tensor:
         optimiser.zero_grad()
         value = nn.functional.cross_entropy(model.logits(features) + priors, classes)
-        value = value + _RIDGE * model.across.weight.square().sum()
         value.backward()
         return value
 
