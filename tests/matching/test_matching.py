@@ -53,7 +53,9 @@ def mp3(samples, rate, path, **options):
     )
     frame.sample_rate = rate
     with av.open(str(path), "w", options=options) as container:
-        stream = container.add_stream("libmp3lame", rate, {"b": "128000"}, layout="mono")
+        # With its bit reservoir, PyAV 19.2's encoder fails at this bit rate and 44.1 kHz.
+        settings = {"b": "128000", "reservoir": "0"}
+        stream = container.add_stream("libmp3lame", rate, settings, layout="mono")
         container.mux(stream.encode(frame) + stream.encode(None))
     return path
 

@@ -97,8 +97,8 @@ def test_a_wrong_keyword_is_a_usage_error(saved, wrong):
         praat_capt.annotate(saved, **wrong)
 
 
-def test_the_channel_that_is_named_is_measured(speech, result):
-    values = speech.sound.values[0]
+def test_the_channel_that_is_named_is_measured(speech, saved, result):
+    values = parselmouth.Sound(str(saved)).values[0]
     stereo = parselmouth.Sound([values[::-1], values], speech.sound.sampling_frequency)
     found = praat_capt.annotate(stereo, speech.textgrid, channel=2)
     assert found.speakers[0].channel == 2
