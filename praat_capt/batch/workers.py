@@ -110,8 +110,12 @@ class _Pool:
     def run(self, call: WorkerCall) -> Any:
         cause = "was stopped"
         for _ in range(_ATTEMPTS):
-            if not (worker := self._take()):
-                break
+            try:
+                if not (worker := self._take()):
+                    break
+            except OSError as error:  # on Windows, also if it was killed as it started
+                cause = f"could not be started ({error.strerror})"
+                continue
             try:
                 outcome = worker.run(call)
             except (OSError, EOFError, pickle.UnpicklingError):
