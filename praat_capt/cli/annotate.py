@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from praat_capt.batch.finding import Inputs
-from praat_capt.cli.options import input_options, with_options
+from praat_capt.cli.options import input_options, list_option, with_options
 from praat_capt.cli.running import RUN_OPTIONS, run_and_exit, run_options
 from praat_capt.settings import DEFAULT_MODEL, Settings
 from praat_capt.tasks.table import TASKS
@@ -26,8 +26,8 @@ _model_options = with_options(
 
 @click.command("annotate")
 @input_options
-@click.option("--only", default=",".join(TASKS), metavar="TASKS", help=f"Of {','.join(TASKS)}.")
-@click.option("--vowels", default="", metavar="IY,IH,...", help="Choose only among these vowels.")
+@list_option("--only", default=list(TASKS), metavar="TASKS", help=f"Of {','.join(TASKS)}.")
+@list_option("--vowels", metavar="IY,IH,...", help="Choose only among these vowels.")
 @_model_options
 @click.option("--ceiling", type=float, metavar="HZ", help="One formant ceiling for every vowel.")
 @click.option("--tracks", is_flag=True, help="Also write tracks.csv: formants every 5 ms.")

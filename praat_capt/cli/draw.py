@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from praat_capt.cli.options import list_option
 from praat_capt.figures import rendering
 from praat_capt.figures.choosing import KINDS, FigureOptions, folder_figure
 from praat_capt.figures.drawing import Figure
@@ -29,7 +30,7 @@ _MM = click.FloatRange(50, 400)
 )
 @click.option("--scale", type=click.Choice(list(SCALES), case_sensitive=False), default="hz")
 @click.option("--show", default="means,ellipses", metavar="LAYERS", help=f"Of {','.join(LAYERS)}.")
-@click.option("--vowels", default="", metavar="KIT,DRESS,...", help="Only these classes.")
+@list_option("--vowels", metavar="KIT,DRESS,...", help="Only these classes.")
 @click.option("--by", metavar="COLUMN", help="Overlay by speaker, group, session or a tier.")
 @click.option("--panels", metavar="COLUMN", help="A panel for each value of such a column.")
 @click.option("--natives", is_flag=True, help="Add the native reference.")

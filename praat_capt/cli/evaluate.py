@@ -10,7 +10,7 @@ import click
 
 from praat_capt.batch.finding import Inputs
 from praat_capt.cli import studies
-from praat_capt.cli.options import absolute, input_options
+from praat_capt.cli.options import absolute, input_options, list_option
 from praat_capt.errors import UsageError
 from praat_capt.inference.catalogue import shipped_names
 from praat_capt.inference.models import load_model
@@ -45,9 +45,7 @@ _Read = Callable[[Inputs, Sequence[ModelNeeds]], list[list[Token]]]
     metavar="NAME",
     help="A shipped model's name or an .onnx file; capt by default. Repeat it to compare several.",
 )
-@click.option(
-    "--vowels", default="", metavar="IY,IH,...", help="Only these, and choose among them."
-)
+@list_option("--vowels", metavar="IY,IH,...", help="Only these, and choose among them.")
 @studies.label_options
 @click.option(
     "--protocol",

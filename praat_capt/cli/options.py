@@ -99,3 +99,8 @@ def input_options(command: Command) -> Command:
         return command(inputs=inputs, **options)
 
     return with_options(*_INPUT_OPTIONS)(with_inputs)
+
+
+def list_option(name: str, **facts: Any) -> Callable:
+    """It takes commas, and may be repeated too. The command gets one text."""
+    return click.option(name, multiple=True, callback=lambda *x: ",".join(x[-1]), **facts)

@@ -378,3 +378,10 @@ def test_a_score_that_is_none_is_listed_as_a_problem(done):
     done.edit("capt-proficiency", 0, label="11")
     done.run()
     assert sum("'11' is no score" in reason for reason in done.column("problems", "reason")) == 1
+
+
+def test_a_repeated_only_adds_a_task(study):
+    study.add()
+    study.run("--only", "vowel", "--only", "aspiration")
+    assert study.column("vowels", "heard") and study.column("stops", "heard")
+    assert not study.column("consonants", "heard")
