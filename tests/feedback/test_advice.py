@@ -70,6 +70,14 @@ def test_each_kind_of_error_names_its_sounds():
     assert labels(sound(2, "∅")) == ["/z/ was left out"]
 
 
+@pytest.mark.parametrize(("second_start", "count"), [(0.3, 1), (0.48, 2)])
+def test_a_vowel_that_two_consonants_share_was_added_once(second_start, count):
+    clear = Evidence(Norm("∅", frozenset("∅")), 4, 4, 100)
+    first = sound(0, "P", added=AddedVowel(0.2, 0.3, "AX", evidence=clear))
+    second = sound(2, "Z", added=AddedVowel(second_start, 0.55, "AX", evidence=clear))
+    assert len(rows(first, second)) == count
+
+
 def test_advice_needs_no_ipa():
     errors, _ = advised(STOP, sound(1, "IH"), sound(2, "S"))
     assert len(errors) == 3

@@ -1,5 +1,6 @@
 """Flag only what is likely wrong: a learner who is corrected when right stops listening."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -12,7 +13,14 @@ from praat_capt.tasks.consonants import Consonant
 from praat_capt.tasks.feedback import wording
 from praat_capt.tasks.feedback.habits import Habits
 from praat_capt.tasks.feedback.records import ErrorKind, Mispronunciation
-from praat_capt.tasks.feedback.suspects import Sound, Suspect, misaspiration, odds_of, suspects_in
+from praat_capt.tasks.feedback.suspects import (
+    ADDITION,
+    Sound,
+    Suspect,
+    misaspiration,
+    odds_of,
+    suspects_in,
+)
 from praat_capt.tasks.proficiency import PhoneScore, WordScore
 from praat_capt.tasks.vowels import Vowel
 from praat_capt.transcription import Transcription
@@ -79,10 +87,16 @@ def _likely_errors(
     """One for a sound at most: its own error comes before a vowel beside it."""
     scores, suspects = {phone.start: phone.score for phone in phones}, list(suspects_in(sounds))
     errors: dict[_Key, Mispronunciation] = {}
+    added_until = -math.inf
     for suspect, odds in zip(suspects, odds_of(suspects), strict=True):
         probability = habits.probability(suspect, odds, scores.get(suspect.sound.start))
-        if probability >= _LIKELY:
-            errors.setdefault(_key(suspect.sound), _of_suspect(suspect, probability))
+        # The consonants on either side may each have heard a part of one added vowel.
+        is_named = suspect.outcome == ADDITION and suspect.start <= added_until
+        if probability >= _LIKELY and not is_named:
+            error = errors.setdefault(_key(suspect.sound), _of_suspect(suspect, probability))
+            added_until = (
+                error.end if (error.kind, suspect.outcome) == ("added", ADDITION) else added_until
+            )
     return errors
 
 
