@@ -46,6 +46,7 @@ def test_only_a_change_beyond_the_noise_is_called_progress(results, text_of):
     assert "Total 8.0 out of 10" in ana
     assert "in 1 of 10 words" in ana
     assert "+1.0 no clear change" in ben
+    assert "+1.0 no clear change −" not in ben  # an interval wider than the scale
     assert "3 of 10 −20% no clear change" in ben
     assert "+6.0 too little to tell" in chen
 
