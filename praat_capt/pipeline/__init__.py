@@ -5,7 +5,7 @@ Pooling is a step apart, since formant ceilings and normalisation need all of a 
 
 from praat_capt.pipeline.drafts import Draft, LabelledSound, Take
 from praat_capt.pipeline.result import Result, SpeakerResult
-from praat_capt.pipeline.steps import annotate, check, measure, measure_takes, measuring
+from praat_capt.pipeline.steps import annotate, check, measure_takes, measuring
 
 __all__ = [
     "Draft",
@@ -15,7 +15,6 @@ __all__ = [
     "Take",
     "annotate",
     "check",
-    "measure",
     "measure_takes",
     "measuring",
 ]

@@ -56,7 +56,7 @@ def check(settings: Settings) -> None:
 
 def annotate(sounds: Sequence[LabelledSound], settings: Settings) -> list[Result]:
     """All the steps, for recordings that are at hand in one process."""
-    drafts = [measure(sound, settings) for sound in sounds]
+    drafts = [at_once(measuring(sound, settings)) for sound in sounds]
     pooled = iter(pool([take for draft in drafts for take in draft.takes], settings))
     return [
         finish(replace(draft, takes=tuple(itertools.islice(pooled, len(draft.takes)))), settings)
@@ -64,12 +64,8 @@ def annotate(sounds: Sequence[LabelledSound], settings: Settings) -> list[Result
     ]
 
 
-def measure(sound: LabelledSound, settings: Settings) -> Draft:
-    """All that can be done with one recording alone."""
-    return at_once(measuring(sound, settings))
-
-
 def measuring(sound: LabelledSound, settings: Settings) -> Stages[Draft]:
+    """All that can be done with one recording alone."""
     # A short sound's frames and pitch are made before they are asked for, as stages of their own.
     is_short = sound.recording.duration < _SHORT_S and sound.recording.audio.channels == 1
     is_heard = not settings.only or not all(TASKS[name].is_apart for name in settings.only)

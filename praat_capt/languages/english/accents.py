@@ -119,7 +119,7 @@ def _in_word(label: str, phones: Sequence[Phone], source: Source) -> Iterator[_C
     marked = tuple(p.target + ("" if p.stress is None else str(p.stress)) for p in phones)
     sets = lexical_sets(word, marked) if word else [lexical_sets("", (x,))[0] for x in marked]
     alone = not phones[0].before and not phones[-1].after
-    weak_word = has_weak_form(word) and not alone
+    weak_word = word in _facts()[0] and not alone
     listed = _listed(word, tuple(phone.target for phone in phones))
     if source == "aligned" and _is_guessed(word, tuple(phone.label for phone in phones)):
         listed = tuple(VOWELS if phone.target in VOWELS else () for phone in phones)

@@ -90,13 +90,14 @@ def _likely_errors(
     added_until = -math.inf
     for suspect, odds in zip(suspects, odds_of(suspects), strict=True):
         probability = habits.probability(suspect, odds, scores.get(suspect.sound.start))
-        # The consonants on either side may each have heard a part of one added vowel.
-        is_named = suspect.outcome == ADDITION and suspect.start <= added_until
-        if probability >= _LIKELY and not is_named:
-            error = errors.setdefault(_key(suspect.sound), _of_suspect(suspect, probability))
-            added_until = (
-                error.end if (error.kind, suspect.outcome) == ("added", ADDITION) else added_until
-            )
+        if probability < _LIKELY or _key(suspect.sound) in errors:
+            continue
+        if suspect.outcome == ADDITION:
+            # The consonants on either side may each have heard a part of one added vowel.
+            if suspect.start <= added_until:
+                continue
+            added_until = suspect.end
+        errors[_key(suspect.sound)] = _of_suspect(suspect, probability)
     return errors
 
 

@@ -83,20 +83,10 @@ class Habits:
         norm = suspect.evidence.norm
         if suspect.heard in norm.elsewhere and norm.marks_accent:
             return _OTHER_ACCENT_WEIGHT
-        # In a word list, a learner's well-known vowel is meant and clear, as "head" for "had".
         power = _NEAR_POWER * suspect.is_near
         power += _PLAIN_POWER * (_USUAL_DOUBT - suspect.evidence.doubt)
         accent = self.accent * min(self.accent, 1) ** power
-        # In a word list a sound is meant and clear, as "head" for "had". Only the end may fade.
-        if (
-            norm.is_alone
-            and suspect.outcome in VOWELS
-            and (suspect.is_common or not suspect.is_near)
-        ):
-            accent = max(accent, _VOWEL_ACCENT_IN_A_LIST)
-        elif norm.is_alone and suspect.is_common and not (suspect.is_near or norm.is_final):
-            accent = max(accent, _CONSONANT_ACCENT_IN_A_LIST)
-        return accent * _of_kind(suspect)
+        return max(accent, _least_accent(suspect)) * _of_kind(suspect)
 
 
 def habits_of(
@@ -116,6 +106,17 @@ def habits_of(
         key = _place(suspect.sound), suspect.outcome
         errors[key] = errors.get(key, 0) + unpooled.probability(suspect, odds)
     return Habits(unpooled.accent, Counter(map(_place, judged)), errors)
+
+
+def _least_accent(suspect: Suspect) -> float:
+    """In a word list a sound is meant and clear, as "head" for "had". Only the end may fade."""
+    norm = suspect.evidence.norm
+    if not norm.is_alone:
+        return 0.0
+    if suspect.outcome in VOWELS:
+        return _VOWEL_ACCENT_IN_A_LIST * (suspect.is_common or not suspect.is_near)
+    is_plain = suspect.is_common and not (suspect.is_near or norm.is_final)
+    return _CONSONANT_ACCENT_IN_A_LIST * is_plain
 
 
 def _of_kind(suspect: Suspect) -> float:

@@ -72,9 +72,8 @@ def misaspiration(stop: Stop) -> float:
     is_missing = stop.expected == ASPIRATED and stop.heard in (UNASPIRATED, PREVOICED)
     # Natives' /b d g/, and stops before /r/, have long noisy releases too.
     is_plain = stop.edited or (stop.target in ("P", "T", "K") and _S_CLUSTER.match(stop.word))
-    if not is_missing and not (
-        is_plain and (stop.expected, stop.heard) == (UNASPIRATED, ASPIRATED)
-    ):
+    is_extra = is_plain and stop.expected == UNASPIRATED and stop.heard == ASPIRATED
+    if not (is_missing or is_extra):
         return 0.0
     if stop.edited:
         return 1.0
